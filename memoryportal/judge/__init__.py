@@ -1,0 +1,1 @@
+"""The local models: text in, verdict out. Nothing here imports Django."""

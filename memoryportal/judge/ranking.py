@@ -1,0 +1,55 @@
+"""Rank notes by words and by meaning together."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memoryportal.judge.lexicon import Lexicon
+
+Vector: TypeAlias = NDArray[np.float32]
+
+_WORD_WEIGHT = 0.8
+_LEAST_COVERAGE = 0.15
+_LEAST_SIMILARITY = 0.4
+_LEAST_SHARE_OF_BEST = 0.5
+
+
+class Index:
+    """Notes to search. Every result is a position in the sequences given here."""
+
+    def __init__(self, texts: Sequence[str], vectors: Sequence[Vector | None]) -> None:
+        self._lexicon = Lexicon(texts)
+        self._embedded = np.array([vector is not None for vector in vectors], dtype=bool)
+        self._matrix = np.array([vector for vector in vectors if vector is not None], np.float32)
+
+    def search(self, query: str, query_vector: Vector | None) -> list[int]:
+        """The notes that match, best first."""
+        coverage, similarity = self.signals(query, query_vector)
+        matches = (coverage >= _LEAST_COVERAGE) | (similarity >= _LEAST_SIMILARITY)
+        if not query.strip() or not matches.any():
+            return []
+        scores = similarity + _WORD_WEIGHT * coverage
+        matches &= scores >= _LEAST_SHARE_OF_BEST * scores[matches].max()
+        return [position for position in _best_first(scores) if matches[position]]
+
+    def nearest(self, text: str, vector: Vector | None, count: int) -> list[int]:
+        """The closest notes, however far they are."""
+        coverage, similarity = self.signals(text, vector)
+        return _best_first(similarity + _WORD_WEIGHT * coverage)[:count]
+
+    def signals(self, text: str, vector: Vector | None) -> tuple[Vector, Vector]:
+        """For each note, its share of the text's words and its similarity in meaning."""
+        coverage = self._lexicon.coverage(text)
+        if vector is None or not self._embedded.any():
+            return coverage, np.zeros_like(coverage)
+        # Words stand in for a missing vector, so a note not yet embedded is not ranked last.
+        similarity = coverage * np.float32(0.5)
+        similarity[self._embedded] = np.einsum("nd,d->n", self._matrix, vector)
+        return coverage, similarity
+
+
+def _best_first(scores: Vector) -> list[int]:
+    order: list[int] = np.argsort(-scores, kind="stable").tolist()
+    return order
