@@ -1,0 +1,66 @@
+"""Opening and closing conflicts. Everything here runs inside `changing(workspace)`."""
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from conflicts.models import Conflict, Keep
+from memoryportal.core.errors import MemoryFull
+from memoryportal.workspaces.models import Notification
+from memoryportal.workspaces.notifications import managers_of, notify
+from notes import ceiling, lifecycle
+from notes.models import Event, Link, Note, Status
+
+
+def raise_conflict(pin: Note, note: Note, *, hold: bool, declared: bool = False) -> bool:
+    """Flag the pin and tell who decides, unless this pair is open or was found right before."""
+    settled = Q(closed_at=None) | Q(kept=Keep.BOTH, wording=Conflict.wording_of(pin, note))
+    if Conflict.objects.involving(pin).involving(note).filter(settled).exists():
+        return False
+    Conflict.objects.create(
+        pinned_note=pin, new_note=note, wording=Conflict.wording_of(pin, note), declared=declared
+    )
+    Link.objects.get_or_create(origin=note, target=pin, kind=Link.Kind.DISPUTES)
+    lifecycle.record(pin, Event.FLAGGED, actor=None, other=note)
+    if hold:
+        note.status = Status.CONFLICTED
+    lifecycle.save(note, Event.CONFLICTED, actor=None, other=pin)
+    notify(managers_of(note.scope), Notification.Kind.CONFLICT, note.pk)
+    return True
+
+
+def close(conflict: Conflict) -> None:
+    conflict.closed_at = timezone.now()
+    conflict.save()
+    note_id = conflict.new_note_id
+    Link.objects.filter(
+        origin=note_id, target=conflict.pinned_note_id, kind=Link.Kind.DISPUTES
+    ).delete()
+    if not Conflict.objects.open().filter(new_note=note_id).exists():
+        Notification.objects.filter(
+            note_id=note_id, kind=Notification.Kind.CONFLICT, read_at=None
+        ).update(read_at=conflict.closed_at)
+
+
+def lapse(conflicts: QuerySet[Conflict], note: Note) -> None:
+    """Close conflicts that lost their cause through a change to `note`."""
+    while conflict := conflicts.filter(closed_at=None).first():
+        close(conflict)
+        _check_afresh(note if conflict.new_note == note else conflict.new_note)
+
+
+def is_held(note: Note) -> bool:
+    return Conflict.objects.open().filter(new_note=note).exists()
+
+
+def _check_afresh(note: Note) -> None:
+    if note.status not in Note.LIVE or note.pinned_by_hand or is_held(note):
+        return
+    try:
+        ceiling.require_room_for(note)
+    except MemoryFull:
+        lifecycle.archive(note, actor=None, dismissed=False)
+        notify(managers_of(note.scope), Notification.Kind.NO_ROOM, note.pk)
+        return
+    pins_remain = Note.objects.pins_over(note.scope).exclude(pk=note.pk).exists()
+    note.status = Status.CHECKING if pins_remain else Status.ACTIVE
+    lifecycle.save(note, Event.REOPENED, actor=None)

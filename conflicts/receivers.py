@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from conflicts import holding
+from conflicts.checking import queue_check, queue_sweep
+from conflicts.models import Conflict
+from conflicts.peers import queue_comparison
+from notes.models import Event, Note, Status
+from notes.signals import note_saved
+
+CAUSE_GONE = {
+    Event.EDITED,
+    Event.UNPINNED,
+    Event.ARCHIVED,
+    Event.SUPERSEDED,
+    Event.MERGED,
+    Event.DELETED,
+}
+NEEDS_CHECK = {
+    Event.CREATED,
+    Event.EDITED,
+    Event.PINNED,
+    Event.UNPINNED,
+    Event.RESTORED,
+    Event.APPROVED,
+    Event.REOPENED,
+}
+ENTERS_RUNS = NEEDS_CHECK | {Event.CLEARED, Event.RELEASED, Event.KEPT}
+
+
+@receiver(note_saved)
+def follow_note(note: Note, event: Event, conflicts_with: Note | None, **kwargs: Any) -> None:
+    if conflicts_with:
+        holding.raise_conflict(conflicts_with, note, hold=not note.pinned_by_hand, declared=True)
+    if event in CAUSE_GONE:
+        holding.lapse(Conflict.objects.involving(note), note)
+    elif note.pinned and note.status != Status.ACTIVE:
+        # A dictated pin that is held itself can hold no other note.
+        holding.lapse(note.conflicts_as_pin.all(), note)
+    if event in NEEDS_CHECK and note.status in Note.LIVE:
+        queue_check(note)
+    if event in ENTERS_RUNS and note.status == Status.ACTIVE:
+        if note.pinned:
+            queue_sweep(note)
+        else:
+            queue_comparison(note)

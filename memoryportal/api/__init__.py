@@ -1,0 +1,1 @@
+"""REST. Views parse, call one function of the layers below, and serialize."""

@@ -1,0 +1,66 @@
+"""Every failure leaves as `{"error": {"code", "message"}}`."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from rest_framework import exceptions
+from rest_framework.response import Response
+
+from memoryportal.core.errors import Refusal
+
+BY_STATUS = {
+    400: ("invalid", "The request is malformed, or its Host is not one that this portal serves."),
+    404: ("not_found", "There is no such route. The reference is at /api/v1/docs."),
+    413: ("too_large", "The request body is over 1 MB. Send less at a time."),
+    500: ("server_error", "The portal failed. Carry on without memory, and try again later."),
+}
+CODES = {400: "invalid", 401: "unauthorized", 403: "forbidden", 404: "not_found"}
+
+
+def body(code: str, message: str, **details: Any) -> dict[str, Any]:
+    return {"error": {"code": code, "message": message, **details}}
+
+
+def for_status(status: int) -> HttpResponse:
+    return JsonResponse(body(*BY_STATUS[status]), status=status)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        return Response(body(error.code, error.message, **error.details), error.status)
+    if not isinstance(error, exceptions.APIException):
+        return None
+    headers = {}
+    if header := getattr(error, "auth_header", None):
+        headers["WWW-Authenticate"] = header
+    if isinstance(error, exceptions.Throttled):
+        headers["Retry-After"] = str(max(1, getattr(error, "wait", None) or 1))
+    code = CODES.get(error.status_code, error.default_code)
+    return Response(
+        body(code, " ".join(_sentences(error.detail))), error.status_code, headers=headers
+    )
+
+
+def refuse_large_bodies(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return for_status(413)
+        return get_response(request)
+
+    return middleware
+
+
+def _sentences(detail: Any, field: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _sentences(inner, f"{field}[{name}]" if field else str(name))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, field)
+    else:
+        yield f"{field}: {detail}" if field else str(detail)

@@ -1,0 +1,174 @@
+"""The shape of requests. What the values may be is for the layers below to say."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from rest_framework import serializers
+
+from conflicts.models import Keep
+from memoryportal.core.errors import Forbidden, Invalid
+from memoryportal.workspaces.models import ScopeKind
+from notes import search
+from notes.models import Run, Status
+
+MOST_LINKS = 50
+MOST_RESULTS = 1_000
+
+
+class Text(serializers.CharField):
+    default_error_messages = {"invalid": "Must be a string."}
+
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, allow_blank=True, trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return data
+
+
+class Flag(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid")
+        return data
+
+
+class Number(serializers.IntegerField):
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **{"min_value": 1, "max_value": 2**53, **options})
+
+
+class Choice(serializers.ChoiceField):
+    def __init__(self, choices: list[str], *, required: bool = False, **options: Any) -> None:
+        super().__init__(choices, required=required, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if isinstance(data, str) and (value := data.strip().lower()) in self.choices:
+            return value
+        # DRF's own message would quote the input.
+        raise serializers.ValidationError(f"Must be one of: {', '.join(self.choices)}.")
+
+
+class Input(serializers.Serializer[Any]):
+    """Null means not given. An unknown field is refused, since it is probably a typo."""
+
+    protected: frozenset[str] = frozenset()
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            raise Invalid("The body must be a JSON object.")
+        given = {name: value for name, value in data.items() if value is not None}
+        unknown = given.keys() - self.fields.keys()
+        if protected := sorted(unknown & self.protected):
+            raise Forbidden(f"{', '.join(protected)} cannot be set here. Leave it out.")
+        if unknown:
+            names = (name if name.isidentifier() and len(name) < 20 else "…" for name in unknown)
+            known = ", ".join(self.fields) or "none"
+            raise Invalid(f"Unknown field: {min(names)}. The fields are: {known}.")
+        return super().to_internal_value(given)
+
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        return dict(_prepared(cls).to_internal_value(data))
+
+
+@cache
+def _prepared(shape: type[Input]) -> Input:
+    return shape()
+
+
+class Query(Input):
+    """In a query string, blank and unknown parameters are ignored."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value({name: data.get(name) or None for name in self.fields})
+
+
+NOT_FOR_WRITERS = frozenset({"owner", "workspace", "pinned", "confirmed", "status"})
+
+
+class NewNote(Input):
+    protected = NOT_FOR_WRITERS
+
+    text = Text(required=True, help_text="1 to 500 characters.")
+    scope = Choice(ScopeKind.values, help_text="Default: the project if given, else personal.")
+    project = Text(help_text="A project's slug.")
+    kind = Text(help_text="rule, fact, lesson, decision, constraint or reference. Else guessed.")
+    rationale = Text()
+    topic = Text(help_text="A topic's name. Without one the note is filed in the background.")
+    dictated = Flag(required=False, help_text="The person told you to keep this. Needs a quote.")
+    quote = Text()
+    run = Number()
+    resources = serializers.ListField(child=Text(), required=False, max_length=MOST_LINKS)
+    links = serializers.ListField(child=Number(), required=False, max_length=MOST_LINKS)
+    supersedes = Number(help_text="An unpinned note of the same scope that this one replaces.")
+    conflicts_with = Number(help_text="A note that this one contradicts.")
+
+
+class NoteEdit(Input):
+    protected = NOT_FOR_WRITERS | {"scope", "project", "dictated"}
+
+    text = Text()
+    kind = Text()
+    rationale = Text()
+    topic = Text()
+    version = Number(min_value=0, help_text="The version you read. Refused if it is outdated.")
+
+
+class NewRun(Input):
+    project = Text()
+    mode = Choice(Run.Mode.values)
+    query = Text(help_text="What the run is about. Relevant notes come in full first.")
+    max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
+    client = Text()
+    session = Text(help_text="Your id for the conversation. Sending it again resumes the run.")
+
+
+class ResourceOwner(Input):
+    project = Text(help_text="Leave out to say that it belongs to no project.")
+
+
+class NewTopic(Input):
+    name = Text(required=True)
+    description = Text()
+
+
+class TopicEdit(Input):
+    name = Text()
+    description = Text()
+
+
+class TopicMerge(Input):
+    into = Number(required=True, help_text="The id of the topic that stays.")
+
+
+class Resolution(Input):
+    keep = Choice(Keep.values, required=True)
+
+
+class PageQuery(Query):
+    limit = Number(help_text="Default 100, at most 1,000.")
+    offset = Number(min_value=0)
+
+
+class RunQuery(Query):
+    run = Number(help_text="The run that is reading, so that the note counts as used.")
+
+
+class ProjectQuery(Query):
+    project = Text(help_text="The project that you work in.")
+
+
+class RulesQuery(ProjectQuery, RunQuery):
+    resource = Text(required=True)
+
+
+class NoteQuery(RunQuery):
+    q = Text(help_text="Words or a question, in any language.")
+    status = Choice([*Status.values, search.CURRENT, search.ANY_STATUS])
+    kind = Text()
+    topic = Text()
+    scope = Choice(ScopeKind.values)
+    project = Text()

@@ -1,0 +1,44 @@
+from django.urls import URLPattern, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from memoryportal.api.views import conflicts, notes, runs, service, topics
+from memoryportal.api.views.base import Endpoint
+
+ROUTES: dict[str, type[Endpoint]] = {
+    "me": service.Me,
+    "status": service.Status,
+    "projects": service.Projects,
+    "notifications": service.Notifications,
+    "notes": notes.Notes,
+    "notes/<int:id>": notes.OneNote,
+    "notes/<int:id>/history": notes.History,
+    "notes/<int:id>/restore": notes.Restore,
+    "notes/<int:id>/approve": notes.Approve,
+    "notes/<int:id>/release": notes.Release,
+    "notes/<int:id>/confirm": notes.Confirm,
+    "notes/<int:id>/pin": notes.Pin,
+    "notes/<int:id>/unpin": notes.Unpin,
+    "runs": runs.Runs,
+    "skeleton": runs.Skeleton,
+    "rules": runs.Rules,
+    "resources/<path:key>": runs.Resource,
+    "topics": topics.Topics,
+    "topics/<int:id>": topics.OneTopic,
+    "topics/<int:id>/merge": topics.Merge,
+    "conflicts": conflicts.Conflicts,
+    "conflicts/<int:id>/resolve": conflicts.Resolve,
+}
+
+app_name = "api"
+urlpatterns: list[URLPattern] = [
+    path(route + slash, view.as_view()) for route, view in ROUTES.items() for slash in ("/", "")
+]
+for slash in ("/", ""):
+    urlpatterns += [
+        path(f"schema{slash}", SpectacularJSONAPIView.as_view(), name="schema"),
+        path(
+            f"docs{slash}", SpectacularSwaggerSplitView.as_view(url="/api/v1/schema"), name="docs"
+        ),
+    ]
+urlpatterns.append(path("", RedirectView.as_view(url="/api/v1/docs")))

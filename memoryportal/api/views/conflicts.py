@@ -1,0 +1,50 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conflicts import resolution
+from conflicts.models import Conflict, Keep
+from memoryportal.api import inputs, outputs
+from memoryportal.api.schema import page_of
+from memoryportal.api.views.base import Endpoint
+from memoryportal.workspaces.actor import Actor
+from notes import display
+
+
+class Conflicts(Endpoint):
+    @extend_schema(parameters=[inputs.PageQuery], responses=page_of(outputs.Conflict))
+    def get(self, request: Request) -> Response:
+        """The open conflicts, newest first."""
+        conflicts = resolution.open_conflicts(self.actor)
+        return self.page(conflicts, outputs.Conflict, lambda some: _with_notes(self.actor, some))
+
+
+class Resolve(Endpoint):
+    @extend_schema(request=inputs.Resolution, responses=outputs.Conflict)
+    def post(self, request: Request, id: int) -> Response:
+        """Decide a conflict. Needs a person token. Deciding twice changes nothing."""
+        keep = Keep(inputs.Resolution.read(request.data)["keep"])
+        conflict, decided_now = resolution.resolve(self.actor, id, keep)
+        [answer] = _with_notes(self.actor, [conflict])
+        if not decided_now:
+            answer["message"] = resolution.closing_message(conflict)
+        return Response(outputs.Conflict.of(answer))
+
+
+def _with_notes(actor: Actor, conflicts: list[Conflict]) -> list[dict[str, Any]]:
+    note_ids = {pk for c in conflicts for pk in (c.pinned_note_id, c.new_note_id)}
+    shown = {item.note.pk: item for item in display.show_many(actor, note_ids)}
+    return [
+        {
+            "id": conflict.pk,
+            "pinned_note": shown[conflict.pinned_note_id],
+            "new_note": shown[conflict.new_note_id],
+            "kept": conflict.kept or None,
+            "decided_by": conflict.decided_by,
+            "message": "",
+        }
+        for conflict in conflicts
+        if conflict.pinned_note_id in shown and conflict.new_note_id in shown
+    ]

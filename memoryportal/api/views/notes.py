@@ -1,0 +1,126 @@
+from collections.abc import Callable
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memoryportal.api import inputs, outputs
+from memoryportal.api.schema import page_of
+from memoryportal.api.views.base import Endpoint
+from memoryportal.workspaces.actor import Actor
+from notes import access, actions, display, gate, search
+from notes.drafts import Draft
+from notes.models import Note
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Makes a retry safe: the same key gives the outcome `ignored`.",
+)
+
+
+class Notes(Endpoint):
+    @extend_schema(parameters=[inputs.NoteQuery, inputs.PageQuery], responses=page_of(outputs.Note))
+    def get(self, request: Request) -> Response:
+        """List notes, newest first, or search them, best first."""
+        query = inputs.NoteQuery.read(request.query_params)
+        run_id = query.pop("run", None)
+        found = search.find(self.actor, search.Filters(**query))
+        return self.page(
+            found, outputs.Note, lambda ids: display.show_many(self.actor, ids, run_id=run_id)
+        )
+
+    @extend_schema(
+        request=inputs.NewNote,
+        parameters=[IDEMPOTENCY_KEY],
+        responses={200: outputs.Decision, 201: outputs.Decision},
+    )
+    def post(self, request: Request) -> Response:
+        """Hand a note to the gate. 201 if a new note was stored, else 200."""
+        key = request.META.get("HTTP_IDEMPOTENCY_KEY", "")
+        decision = gate.submit(
+            self.actor, Draft(**inputs.NewNote.read(request.data), idempotency_key=key)
+        )
+        answer = {
+            "outcome": decision.outcome,
+            "note": display.show_decided(self.actor, decision),
+            "message": " ".join(decision.notices),
+        }
+        is_new = decision.outcome in (gate.Outcome.CREATED, gate.Outcome.SUPERSEDED)
+        return Response(outputs.Decision.of(answer), 201 if is_new else 200)
+
+
+class NoteEndpoint(Endpoint):
+    def answer(self, note_id: int, run_id: int | None = None) -> Response:
+        return Response(outputs.Note.of(display.show(self.actor, note_id, run_id=run_id)))
+
+
+class OneNote(NoteEndpoint):
+    @extend_schema(parameters=[inputs.RunQuery], responses=outputs.Note)
+    def get(self, request: Request, id: int) -> Response:
+        """Open a note."""
+        return self.answer(id, inputs.RunQuery.read(request.query_params).get("run"))
+
+    @extend_schema(request=inputs.NoteEdit, responses=outputs.Note)
+    def patch(self, request: Request, id: int) -> Response:
+        """Edit a note. A person's edit pins it; an agent's makes it provisional again."""
+        actions.edit_note(self.actor, id, actions.Edit(**inputs.NoteEdit.read(request.data)))
+        return self.answer(id)
+
+    @extend_schema(responses={200: outputs.Note})
+    def delete(self, request: Request, id: int) -> Response:
+        """Archive a note. A person can restore it."""
+        actions.archive_note(self.actor, id)
+        return self.answer(id)
+
+
+class History(Endpoint):
+    @extend_schema(parameters=[inputs.PageQuery], responses=page_of(outputs.HistoryEntry))
+    def get(self, request: Request, id: int) -> Response:
+        """What happened to a note, oldest first."""
+        return self.page(access.history(self.actor, id), outputs.HistoryEntry)
+
+
+class ByHand(NoteEndpoint):
+    change: Callable[[Actor, int], Note]
+
+    @extend_schema(request=None, responses=outputs.Note)
+    def post(self, request: Request, id: int) -> Response:
+        self.change(self.actor, id)
+        return self.answer(id)
+
+
+class Restore(ByHand):
+    """Bring back an archived or superseded note. Needs a person token."""
+
+    change = staticmethod(actions.restore_note)
+
+
+class Approve(ByHand):
+    """Make a stale note active again. Needs a person token."""
+
+    change = staticmethod(actions.approve_note)
+
+
+class Release(ByHand):
+    """Let a checking note into runs without waiting for the model. Needs a person token."""
+
+    change = staticmethod(actions.release_note)
+
+
+class Confirm(ByHand):
+    """Confirm a provisional note. Needs a person token."""
+
+    change = staticmethod(actions.confirm_note)
+
+
+class Pin(ByHand):
+    """Make a note a person's word, which no agent can change. Needs a person token."""
+
+    change = staticmethod(actions.pin_note)
+
+
+class Unpin(ByHand):
+    """Let agents change a note again. Needs a person token."""
+
+    change = staticmethod(actions.unpin_note)

@@ -1,0 +1,52 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memoryportal.api import inputs, outputs
+from memoryportal.api.schema import page_of
+from memoryportal.api.views.base import Endpoint
+from notes import display, resources
+from notes.runs import start_run
+from notes.skeleton import skeleton
+
+
+class Runs(Endpoint):
+    # Recall is a read, and a busy writer must still get its memory.
+    throttle_classes = []
+
+    @extend_schema(request=inputs.NewRun, responses={201: outputs.Run})
+    def post(self, request: Request) -> Response:
+        """Start a run and get its memory."""
+        run, given = start_run(self.actor, **inputs.NewRun.read(request.data))
+        return Response(outputs.Run.of({"id": run.pk, **vars(given)}), 201)
+
+
+class Skeleton(Endpoint):
+    @extend_schema(parameters=[inputs.ProjectQuery], responses=outputs.Skeleton)
+    def get(self, request: Request) -> Response:
+        """The small core of memory: pinned notes, then topics with their counts."""
+        project = self.actor.project(inputs.ProjectQuery.read(request.query_params).get("project"))
+        return Response(outputs.Skeleton.of(skeleton(self.actor, project)))
+
+
+class Rules(Endpoint):
+    @extend_schema(
+        parameters=[inputs.RulesQuery, inputs.PageQuery], responses=page_of(outputs.Note)
+    )
+    def get(self, request: Request) -> Response:
+        """The notes linked to a resource, with its project's rules if you work in another."""
+        query = inputs.RulesQuery.read(request.query_params)
+        rules = resources.rules_for(self.actor, query["resource"], project=query.get("project"))
+        return self.page(
+            rules.values_list("pk", flat=True),
+            outputs.Note,
+            lambda ids: display.show_many(self.actor, ids, run_id=query.get("run")),
+        )
+
+
+class Resource(Endpoint):
+    @extend_schema(request=inputs.ResourceOwner, responses=outputs.Resource)
+    def put(self, request: Request, key: str) -> Response:
+        """Say which project a resource belongs to."""
+        project = inputs.ResourceOwner.read(request.data).get("project")
+        return Response(outputs.Resource.of(resources.assign_resource(self.actor, key, project)))

@@ -1,0 +1,1 @@
+"""Durable jobs, the django-q2 worker that runs them, and the models that it holds."""

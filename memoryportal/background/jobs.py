@@ -1,0 +1,98 @@
+"""The queue. Workspaces take turns; within one, priority decides."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from memoryportal.background.models import Job
+from memoryportal.workspaces.models import Workspace
+
+logger = logging.getLogger(__name__)
+
+LONGEST_RETRY_SECONDS = 3_600
+
+
+def enqueue(
+    task: Callable[[int], None],
+    subject_id: int,
+    *,
+    workspace_id: int,
+    priority: Job.Priority,
+    needs_model: bool = True,
+) -> None:
+    """Have `task(subject_id)` run at least once. Call it in the transaction that needs it."""
+    Job.objects.create(
+        workspace_id=workspace_id,
+        task=f"{task.__module__}.{task.__name__}",
+        subject_id=subject_id,
+        priority=priority,
+        needs_model=needs_model,
+    )
+
+
+def due(*, model_ready: bool) -> QuerySet[Job]:
+    jobs = Job.objects.filter(due_at__lte=timezone.now())
+    return jobs if model_ready else jobs.filter(needs_model=False)
+
+
+def pending_count(workspace: Workspace) -> int:
+    return workspace.jobs.filter(Q(due_at__lte=timezone.now()) | ~Q(claimed_by="")).count()
+
+
+def claim_next(worker: str, *, model_ready: bool, after_workspace: int = 0) -> Job | None:
+    while job := _next(due(model_ready=model_ready), after_workspace):
+        # Counted before the work starts, so that a job that kills its worker is counted too.
+        claimed = Job.objects.filter(pk=job.pk, attempts=job.attempts).update(
+            claimed_by=worker,
+            attempts=F("attempts") + 1,
+            due_at=timezone.now() + timedelta(seconds=2 * settings.WORKER_TIMEOUT),
+        )
+        if claimed:
+            job.attempts += 1
+            return job
+    return None
+
+
+def run(job: Job) -> None:
+    same_work = Job.objects.filter(
+        workspace=job.workspace_id, task=job.task, subject_id=job.subject_id
+    )
+    # This run also answers requests for the same work that were made before it began.
+    answered = [job.pk, *same_work.filter(claimed_by="").values_list("pk", flat=True)]
+    try:
+        import_string(job.task)(job.subject_id)
+    except Exception as error:
+        # The error's own message is left out: it can quote a note.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("%s(%d) raised %s\n%s", job.task, job.subject_id, type(error), frames)
+        _retry_later(job)
+    else:
+        Job.objects.filter(pk__in=answered).delete()
+
+
+def release_claims(worker: str) -> None:
+    """Hand back what a dead worker was doing, without waiting for its claims to expire."""
+    for job in Job.objects.filter(claimed_by=worker):
+        _retry_later(job)
+
+
+def _retry_later(job: Job) -> None:
+    seconds = min(4 ** min(job.attempts - 1, 10) - 1, LONGEST_RETRY_SECONDS)
+    Job.objects.filter(pk=job.pk).update(
+        claimed_by="", due_at=timezone.now() + timedelta(seconds=seconds)
+    )
+
+
+def _next(jobs: QuerySet[Job], after_workspace: int) -> Job | None:
+    jobs = jobs.order_by("workspace", "priority", "pk")
+    job = jobs.filter(workspace__gt=after_workspace).first() or jobs.first()
+    if job and job.priority == Job.Priority.URGENT:
+        # Newest first, so that someone waiting now does not stand behind a bulk load.
+        return jobs.filter(workspace=job.workspace_id, priority=job.priority).last()
+    return job

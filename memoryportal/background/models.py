@@ -1,0 +1,42 @@
+from django.db import models
+from django.utils import timezone
+
+from memoryportal.workspaces.models import Workspace
+
+
+class Job(models.Model):
+    """Work still to do. It is written with the change that causes it and deleted when done."""
+
+    class Priority(models.IntegerChoices):
+        URGENT = 0  # a note is kept out of runs until this is done
+        CHECK = 1
+        FILING = 2
+        TIDYING = 3
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="jobs", db_index=False)
+    # A function's dotted path, and the id that it is called with.
+    task = models.CharField(max_length=100)
+    subject_id = models.BigIntegerField()
+    priority = models.SmallIntegerField(choices=Priority)
+    needs_model = models.BooleanField()
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveIntegerField(default=0)
+    claimed_by = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "priority", "id"], name="job_order")]
+
+
+class ModelState(models.TextChoices):
+    READY = "ready"
+    LOADING = "loading"
+    UNAVAILABLE = "unavailable"
+
+
+class Heartbeat(models.Model):
+    """A worker's last sign of life, and how its models are."""
+
+    worker = models.CharField(max_length=100, primary_key=True)
+    at = models.DateTimeField()
+    model_state = models.CharField(max_length=12, choices=ModelState)
+    reason = models.TextField(blank=True)

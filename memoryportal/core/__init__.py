@@ -1,0 +1,1 @@
+"""What every layer shares: refusals, the rules for stored text, and the cache."""

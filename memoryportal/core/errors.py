@@ -1,0 +1,53 @@
+"""Every way to say no. A message tells the caller what to do instead, and never quotes input."""
+
+from typing import Any
+
+
+class Refusal(Exception):
+    code = "invalid"
+    status = 400
+
+    def __init__(self, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = details
+
+
+class Invalid(Refusal):
+    pass
+
+
+class TooLong(Refusal):
+    code = "too_long"
+
+
+class HoldsSecret(Refusal):
+    code = "secret"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+    status = 403
+
+
+class Pinned(Forbidden):
+    code = "pinned"
+
+
+class NotDictated(Forbidden):
+    code = "not_dictated"
+
+
+class NotFound(Refusal):
+    code = "not_found"
+    status = 404
+
+
+class MemoryFull(Refusal):
+    code = "memory_full"
+    status = 409
+
+
+class Outdated(Refusal):
+    code = "outdated"
+    status = 409

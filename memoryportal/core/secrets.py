@@ -1,0 +1,96 @@
+"""Finds keys and tokens by their shape. Passwords have none: see `passwords`."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+from detect_secrets.plugins.aws import AWSKeyDetector
+from detect_secrets.plugins.azure_storage_key import AzureStorageKeyDetector
+from detect_secrets.plugins.discord import DiscordBotTokenDetector
+from detect_secrets.plugins.github_token import GitHubTokenDetector
+from detect_secrets.plugins.gitlab_token import GitLabTokenDetector
+from detect_secrets.plugins.jwt import JwtTokenDetector
+from detect_secrets.plugins.mailchimp import MailchimpDetector
+from detect_secrets.plugins.openai import OpenAIDetector
+from detect_secrets.plugins.private_key import PrivateKeyDetector
+from detect_secrets.plugins.pypi_token import PypiTokenDetector
+from detect_secrets.plugins.sendgrid import SendGridDetector
+from detect_secrets.plugins.slack import SlackDetector
+from detect_secrets.plugins.square_oauth import SquareOAuthDetector
+from detect_secrets.plugins.stripe import StripeDetector
+from detect_secrets.plugins.telegram_token import TelegramBotTokenDetector
+from detect_secrets.plugins.twilio import TwilioKeyDetector
+
+from memoryportal.core.passwords import states_credential
+
+TOKEN_PREFIX = "mpt_"
+
+# Called one by one: the library's own scan flags harmless prose, obeys allow-list comments in
+# the text, and is not thread-safe.
+_DETECTORS = [
+    AWSKeyDetector(),
+    AzureStorageKeyDetector(),
+    DiscordBotTokenDetector(),
+    GitHubTokenDetector(),
+    GitLabTokenDetector(),
+    JwtTokenDetector(),
+    MailchimpDetector(),
+    OpenAIDetector(),
+    PrivateKeyDetector(),
+    PypiTokenDetector(),
+    SendGridDetector(),
+    SlackDetector(),
+    SquareOAuthDetector(),
+    StripeDetector(),
+    TelegramBotTokenDetector(),
+    TwilioKeyDetector(),
+]
+
+_OTHER_VENDORS = re.compile(
+    rf"""
+      {TOKEN_PREFIX}[A-Za-z0-9]{{20,}}
+    | (?<![A-Za-z0-9]) (?:
+          sk-(?:ant|proj|or|svcacct)-[\w-]{{20,}}
+        | (?:sk-|xai-|pplx-|hf_|gsk_|npm_|whsec_|dop_v1_|shpat_|[sr]k_test_)[A-Za-z0-9]{{20,}}
+        | (?:AIza|ya29\.|GOCSPX-|github_pat_)[\w-]{{20,}}
+      )
+    | BEGIN[ A-Z]*PRIVATE[ ]KEY
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{24,}")
+# Document links and checksums are random too, and open nothing by themselves.
+_PUBLIC_RANDOMNESS = re.compile(r"https?://[^\s?#]+|\bsha\d+[-:]\S+", re.IGNORECASE)
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
+
+
+def holds_secret(text: str) -> bool:
+    if not text:
+        return False
+    # Full-width forms and invisible characters must not hide one.
+    text = unicodedata.normalize("NFKC", text)
+    if not text.isascii():
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    return (
+        bool(_OTHER_VENDORS.search(text))
+        or any(any(detector.analyze_string(text)) for detector in _DETECTORS)
+        or any(map(_looks_random, _LONG_RUN.findall(_PUBLIC_RANDOMNESS.sub(" ", text))))
+        or states_credential(text)
+    )
+
+
+def _looks_random(run: str) -> bool:
+    """Names and paths are made of words; keys jump between capitals, small letters and digits."""
+    characters = "".join(filter(str.isalnum, run))
+    if len(characters) < 22 or not re.search("[g-zG-Z]", characters):
+        return False  # too short, or a commit hash or UUID
+    pieces = re.split("[/_+-]", run)
+    if len(characters) / len(pieces) < 7:
+        return False
+    jumps = sum(
+        (a.isdigit(), a.isupper()) != (b.isdigit(), b.isupper()) for a, b in pairwise(characters)
+    )
+    in_words = sum(map(len, _WORD.findall(run))) / len(characters)
+    if characters.islower() or characters.isupper():
+        return len(pieces) == 1 and jumps / len(characters) > 0.2
+    return jumps / len(characters) > 0.33 and in_words < 0.62

@@ -1,0 +1,37 @@
+import re
+import unicodedata
+
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import HoldsSecret, Invalid, TooLong
+from memoryportal.core.secrets import holds_secret
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def clean_text(value: str, *, field: str, limit: int, required: bool = False) -> str:
+    """Return `value` as it is stored, or refuse it. Every stored text passes through here."""
+    if _UNSTORABLE.search(value):
+        raise Invalid(
+            _("%(field)s holds NUL, a control character or a lone surrogate. Send plain text.")
+            % {"field": field}
+        )
+    text = unicodedata.normalize("NFC", value.replace("\r\n", "\n")).strip()
+    if len(text) > limit:
+        raise TooLong(
+            _("%(field)s has %(length)d characters; the limit is %(limit)d. Shorten or split it.")
+            % {"field": field, "length": len(text), "limit": limit}
+        )
+    if required and not any(unicodedata.category(char)[0] not in "CZ" for char in text):
+        raise Invalid(_("%(field)s is empty.") % {"field": field})
+    if holds_secret(text):
+        raise HoldsSecret(
+            _("%(field)s seems to hold a password, key or token. Say where it is kept instead.")
+            % {"field": field}
+        )
+    return text
+
+
+def clean_name(value: str, *, field: str, limit: int, required: bool = True) -> str:
+    """Like `clean_text`, on one line."""
+    return " ".join(clean_text(value, field=field, limit=limit, required=required).split())

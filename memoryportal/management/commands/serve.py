@@ -1,0 +1,52 @@
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.urls import reverse
+
+from memoryportal.management.base import PortalCommand
+from memoryportal.serving.supervisor import supervise
+from memoryportal.workspaces import first_run
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(PortalCommand):
+    help = "Start the portal: migrate, then run the web process and the worker until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", default=8000, type=int, help="0 picks a free one")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            listener = socket.create_server((host, port), family=family, backlog=2048)
+        except (OSError, OverflowError) as error:
+            raise CommandError(
+                f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
+            ) from error
+
+        environment = dict(os.environ)
+        if not environment.get("MEMORYPORTAL_BASE_URL"):
+            name = "127.0.0.1" if host == "0.0.0.0" else "[::1]" if host == "::" else host
+            name = f"[{name}]" if ":" in name and "[" not in name else name
+            environment["MEMORYPORTAL_BASE_URL"] = f"http://{name}:{listener.getsockname()[1]}"
+            if host in EVERY_ADDRESS:
+                # Phones on the network use names that we cannot know. No link is built from them.
+                environment.setdefault("MEMORYPORTAL_ALLOWED_HOSTS", "*")
+
+        self._greet(environment["MEMORYPORTAL_BASE_URL"].rstrip("/"))
+        with listener:
+            supervise(listener, environment)
+
+    def _greet(self, base_url: str) -> None:
+        self.stdout.write(f"Memory Portal is at {base_url}/ (data in {settings.DATA_DIR}).")
+        if first_run.is_first_run():
+            link = base_url + reverse("portal:setup", args=[first_run.setup_key()])
+            self.stdout.write(f"\nCreate the first admin with this one-time link:\n\n  {link}\n\n")
+        self.stdout.write("Ctrl-C stops it.")
+        self.stdout.flush()

@@ -1,0 +1,40 @@
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+
+class ReadBodyFirst:
+    """Receives a request's whole body before the application gets the request.
+
+    A slow client then holds no thread, and a chunked body gets the length that WSGI needs. Past
+    `limit` the body is only counted: Django refuses it by that length, and the client, having
+    finished sending, can read why.
+    """
+
+    def __init__(self, app: Callable[..., Awaitable[None]], *, limit: int) -> None:
+        self.app = app
+        self.limit = limit
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        chunks, length, more = [], 0, True
+        while more and length <= 64 * self.limit:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
+            length += len(message.get("body", b""))
+            more = message.get("more_body", False)
+            if length <= self.limit:
+                chunks.append(message.get("body", b""))
+
+        async def replay() -> Message:
+            return {"type": "http.request", "body": b"".join(chunks), "more_body": False}
+
+        framing = (b"content-length", b"transfer-encoding")
+        headers = [header for header in scope["headers"] if header[0] not in framing]
+        headers.append((b"content-length", str(length).encode()))
+        return await self.app(scope | {"headers": headers}, replay, send)

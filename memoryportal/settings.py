@@ -1,0 +1,186 @@
+"""Everything an operator can change comes from the environment: see docs/operating.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from memoryportal import environment
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+DATA_DIR = environment.data_dir()
+MODELS_DIR = environment.folder("MEMORYPORTAL_MODELS_DIR")
+BASE_URL = environment.base_url()
+WRITE_RATE = environment.whole_number("MEMORYPORTAL_WRITE_RATE", 600)
+WORKER_TIMEOUT = environment.whole_number("MEMORYPORTAL_WORKER_TIMEOUT", 90)
+
+DEBUG = env.bool("MEMORYPORTAL_DEBUG", default=False)
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    urlsplit(BASE_URL).hostname,
+    *env.list("MEMORYPORTAL_ALLOWED_HOSTS", default=[]),
+]
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+# Cookies ignore the port, so the default names would clash with other Django sites on localhost.
+SESSION_COOKIE_NAME = "memoryportal_session"
+CSRF_COOKIE_NAME = "memoryportal_csrf"
+
+INSTALLED_APPS = [
+    "memoryportal",
+    "memoryportal.workspaces",
+    "memoryportal.background",
+    "memoryportal.site",
+    "topics",
+    "notes",
+    "conflicts",
+    # No autodiscovery: other apps' model admins would show rows without asking who may see them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "guardian",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memoryportal.api.errors.refuse_large_bodies",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "memoryportal.site.middleware.guard_pages",
+]
+
+ROOT_URLCONF = "memoryportal.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the checkout's top-level folder inside the package.
+        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+FORM_RENDERER = "memoryportal.site.forms.Renderer"
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+ANONYMOUS_USER_NAME = None
+LOGIN_URL = "portal:login"
+LOGIN_REDIRECT_URL = "portal:index"
+LOGOUT_REDIRECT_URL = "portal:login"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("tr", "Türkçe")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+TIME_ZONE = "UTC"
+
+SENDS_EMAIL = bool(env.str("MEMORYPORTAL_EMAIL_URL", default=""))
+if SENDS_EMAIL:
+    vars().update(env.email_url("MEMORYPORTAL_EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("MEMORYPORTAL_EMAIL_FROM", default="memoryportal@localhost")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["memoryportal.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["memoryportal.api.access.MayRead"],
+    "DEFAULT_THROTTLE_CLASSES": ["memoryportal.api.access.WriteRate"],
+    "DEFAULT_PARSER_CLASSES": ["memoryportal.api.parsing.AnyBodyAsJSON"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "memoryportal.api.parsing.AlwaysJSON",
+    "DEFAULT_SCHEMA_CLASS": "memoryportal.api.schema.PortalSchema",
+    "EXCEPTION_HANDLER": "memoryportal.api.errors.handle_exception",
+    "FORMAT_SUFFIX_KWARG": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Memory Portal",
+    "DESCRIPTION": "One lasting memory for a team's AI agents.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "PREPROCESSING_HOOKS": ["memoryportal.api.schema.without_trailing_slashes"],
+    "POSTPROCESSING_HOOKS": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+Q_CLUSTER = {
+    "name": "memoryportal",
+    "orm": "default",
+    "broker_class": "memoryportal.background.broker.JobBroker",
+    # One worker that is never recycled, because it holds the models.
+    "workers": 1,
+    "recycle": 10**9,
+    "queue_limit": 1,
+    "timeout": WORKER_TIMEOUT,
+    "retry": 4 * WORKER_TIMEOUT,
+    "poll": 0.1,
+    "catch_up": False,
+    "ack_failures": True,
+    "save_limit": -1,
+    "log_level": "WARNING",
+}
+# Task: minutes between its runs.
+SCHEDULED_TASKS = {
+    "notes.usage.roll_up_runs": 1,
+    "notes.usage.mark_stale_notes": 60,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "memoryportal": {"level": "INFO"},
+        # Its warnings quote the path of each refused request, which can hold what was refused.
+        "django.request": {"level": "ERROR"},
+        "django": {"handlers": [], "level": "WARNING"},
+    },
+}

@@ -1,0 +1,86 @@
+"""What all pages share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from memoryportal.core.errors import Forbidden, NotFound, Refusal
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Member, MemberQuerySet
+
+LAST_WORKSPACE = "workspace"
+IN_THE_BELL = 5
+ERRORS = {
+    400: gettext_lazy("The request is malformed, or its host name is not one of this portal's."),
+    404: gettext_lazy("There is nothing at this address."),
+    500: gettext_lazy("Something went wrong on the server. Try again."),
+}
+
+
+def memberships(request: HttpRequest) -> MemberQuerySet:
+    mine = Member.objects.current().filter(user=request.user.pk)
+    return mine.select_related("workspace", "user").order_by("workspace__name")
+
+
+def in_workspace(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Give the view an `Actor` for the workspace in its URL, and show what it refuses."""
+
+    @wraps(view)
+    def page(request: HttpRequest, slug: str, **parameters: Any) -> HttpResponse:
+        if not (member := memberships(request).filter(workspace__slug=slug).first()):
+            return error_page(request, 404)
+        if request.session.get(LAST_WORKSPACE) != slug:
+            request.session[LAST_WORKSPACE] = slug
+        try:
+            return view(request, Actor(member), **parameters)
+        except Refusal as refusal:
+            return error_page(request, refusal.status, refusal.message)
+
+    return page
+
+
+def render_page(
+    request: HttpRequest, actor: Actor, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    unread = actor.member.notifications.filter(read_at=None)
+    frame = {
+        "actor": actor,
+        "workspace": actor.workspace,
+        "memberships": memberships(request),
+        "unread": unread.count(),
+        "latest_unread": unread[:IN_THE_BELL],
+    }
+    return render(request, template, frame | context, status=status)
+
+
+def error_page(request: HttpRequest, status: int, message: str = "") -> HttpResponse:
+    template = "site/_refusal.html" if getattr(request, "htmx", None) else "site/error.html"
+    context = {"message": message or ERRORS[status], "status": status}
+    response = HttpResponse(render_to_string(template, context), status=status)
+    response["HX-Push-Url"] = "false"
+    return response
+
+
+@contextmanager
+def refusals_shown_in(form: BaseForm) -> Iterator[None]:
+    """Keep what was typed, with the reason above it."""
+    try:
+        yield
+    except (Forbidden, NotFound):
+        raise
+    except Refusal as refusal:
+        form.add_error(None, refusal.message)
+        for note in refusal.details.get("nearest", []):
+            form.add_error(None, _("Similar: %(text)s") % note)
+
+
+def status_of(form: BaseForm) -> int:
+    return 400 if form.errors else 200

@@ -1,0 +1,37 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from memoryportal.site.drawer import number
+from memoryportal.site.forms import TokenForm
+from memoryportal.site.pages import refusals_shown_in, render_page, status_of
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.tokens import issue_token, revoke_token
+
+
+def tokens(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if "revoke" in request.POST:
+        revoke_token(actor, number(request.POST["revoke"]))
+        messages.success(request, _("The token has been revoked."))
+        return redirect("portal:tokens", actor.workspace.slug)
+
+    form, secret = TokenForm(actor, request.POST or None), ""
+    if form.is_valid():
+        with refusals_shown_in(form):
+            # Shown in this answer, without a redirect: the session must not hold it either.
+            secret = issue_token(actor, **form.cleaned_data)
+            form = TokenForm(actor)
+    context = {
+        "section": "tokens",
+        "form": form,
+        "secret": secret,
+        "portal_url": public_url(request),
+        "tokens": actor.member.tokens.filter(revoked_at=None).order_by("-pk"),
+    }
+    return render_page(request, actor, "site/tokens.html", context, status_of(form))
+
+
+def public_url(request: HttpRequest) -> str:
+    """The address that this person reaches the portal at, which their tools can use too."""
+    return request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")

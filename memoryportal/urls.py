@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+
+from memoryportal.api import errors as api_errors
+from memoryportal.api.views.service import healthz
+from memoryportal.site import pages
+from memoryportal.site.admin import site
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("healthz/", healthz),
+    path("api/v1/", include("memoryportal.api.urls")),
+    path("", site.urls),
+]
+
+
+def _error(request: HttpRequest, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return api_errors.for_status(status)
+    return pages.error_page(request, status)
+
+
+def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _error(request, 400)
+
+
+def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _error(request, 404)
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    return _error(request, 500)

@@ -1,0 +1,102 @@
+"""Setting up workspaces, people and projects. These serve whoever operates the server."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import uuid4
+
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid
+from memoryportal.core.text import clean_name
+from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.models import Member, Project, User, Workspace
+from memoryportal.workspaces.scopes import open_scope
+
+
+@transaction.atomic
+def create_workspace(slug: str, name: str = "") -> Workspace:
+    key = uuid4().hex
+    workspace = Workspace(
+        slug=slug.lower(),
+        name=clean_name(name or slug, field="name", limit=100),
+        member_group=Group.objects.create(name=f"members {key}"),
+        admin_group=Group.objects.create(name=f"admins {key}"),
+    )
+    _validate(workspace)
+    workspace.save()
+    open_scope(workspace)
+    return workspace
+
+
+def create_user(username: str) -> User:
+    """The user cannot sign in until a password is set."""
+    user = User(username=username)
+    user.set_unusable_password()
+    _validate(user)
+    user.save()
+    return user
+
+
+def set_email(user: User, email: str) -> None:
+    user.email = email
+    _validate(user)
+    user.save(update_fields=["email"])
+
+
+def add_member(workspace: Workspace, user: User, *, admin: bool = False) -> Member:
+    """Add or bring back a member. A current admin stays one."""
+    with changing(workspace):
+        member, _created = workspace.members.get_or_create(user=user)
+        member.removed_at = None
+        if admin:
+            member.role = Member.Role.ADMIN
+            user.groups.add(workspace.admin_group)
+        member.save()
+        user.groups.add(workspace.member_group)
+        open_scope(workspace, owner=member)
+    return member
+
+
+def remove_member(member: Member) -> None:
+    workspace = member.workspace
+    with changing(workspace):
+        admins = workspace.members.current().filter(role=Member.Role.ADMIN)
+        if list(admins) == [member]:
+            raise Invalid(_("This is the workspace's only admin. Add another one first."))
+        member.removed_at = timezone.now()
+        member.role = Member.Role.MEMBER
+        member.save()
+        member.user.groups.remove(workspace.member_group, workspace.admin_group)
+        member.tokens.filter(revoked_at=None).update(revoked_at=member.removed_at)
+
+
+def create_project(workspace: Workspace, slug: str) -> Project:
+    with changing(workspace):
+        project = Project(workspace=workspace, slug=slug.lower())
+        _validate(project)
+        project.save()
+        open_scope(workspace, project=project)
+    return project
+
+
+def configure(workspace: Workspace, values: Mapping[str, Any]) -> None:
+    if not set(values) <= set(Workspace.SETTINGS):
+        raise Invalid(_("The settings are: %(names)s.") % {"names": ", ".join(Workspace.SETTINGS)})
+    with changing(workspace):
+        for name, value in values.items():
+            setattr(workspace, name, value)
+        _validate(workspace)
+        workspace.told_full = False
+        workspace.save(update_fields=[*values, "told_full"])
+
+
+def _validate(instance: models.Model) -> None:
+    try:
+        instance.full_clean()
+    except ValidationError as error:
+        problems = (f"{field}: {' '.join(said)}" for field, said in error.message_dict.items())
+        raise Invalid(" ".join(problems).replace("__all__: ", "")) from error

@@ -1,0 +1,91 @@
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Forbidden, Invalid
+from memoryportal.workspaces.models import Member, Project, Scope, ScopeKind, Token, Workspace
+from memoryportal.workspaces.scopes import access_of, open_scope
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who is acting, and with which rights. It lives for one request."""
+
+    member: Member
+    rights: str = Token.Kind.PERSON
+    # The token's label. Empty for someone signed in to the web interface.
+    client: str = ""
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.member.workspace
+
+    @property
+    def is_person(self) -> bool:
+        return self.rights == Token.Kind.PERSON
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_person and self.member.is_admin
+
+    @property
+    def scopes(self) -> dict[int, Scope]:
+        """The scopes whose notes this actor may read, by id."""
+        if self.rights == Token.Kind.INTEGRATION:
+            return {}
+        return access_of(self.member).visible
+
+    @property
+    def projects(self) -> list[Project]:
+        shared = (scope for scope in self.scopes.values() if not scope.is_personal)
+        return sorted((scope.project for scope in shared if scope.project), key=str)
+
+    def member_manages(self, scope_id: int) -> bool:
+        """Whether the person behind this actor could change the scope's notes by hand."""
+        return scope_id in access_of(self.member).managed
+
+    def manages(self, scope_id: int) -> bool:
+        return self.is_person and self.member_manages(scope_id)
+
+    def require_member_rights(self) -> None:
+        if self.rights == Token.Kind.INTEGRATION:
+            raise Forbidden(_("An integration token can only send card events."))
+
+    def require_person(self) -> None:
+        if not self.is_person:
+            raise Forbidden(_("Only a person can do this. Ask them to do it in the portal."))
+
+    def require_admin(self) -> None:
+        self.require_person()
+        if not self.is_admin:
+            raise Forbidden(_("Only an admin of this workspace can do this."))
+
+    def require_manager(self, scope_id: int) -> None:
+        self.require_person()
+        if not self.manages(scope_id):
+            raise Forbidden(_("Only an admin can change shared notes by hand."))
+
+    def project(self, slug: str | None) -> Project | None:
+        if not slug:
+            return None
+        projects = {project.slug: project for project in self.projects}
+        if found := projects.get(slug.strip().lower()):
+            return found
+        raise Invalid(
+            _("project is unknown. This workspace has: %(slugs)s.")
+            % {"slugs": ", ".join(projects) or _("none yet")}
+        )
+
+    def scope_for(self, kind: str | None, project: Project | None) -> Scope:
+        """The scope that a writer means. With nothing said it is the personal one."""
+        kind = kind or (ScopeKind.PROJECT if project else ScopeKind.PERSONAL)
+        if kind == ScopeKind.PROJECT and not project:
+            raise Invalid(_("The project scope needs a project."))
+        if kind == ScopeKind.WORKSPACE and project:
+            raise Invalid(_("The workspace scope takes no project. Leave one of them out."))
+        for scope in self.scopes.values():
+            if scope.kind == kind and scope.project == project:
+                return scope
+        if kind != ScopeKind.PERSONAL:
+            raise Forbidden(_("You have no access to this scope."))
+        return open_scope(self.workspace, owner=self.member, project=project)

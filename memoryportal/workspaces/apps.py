@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class WorkspacesConfig(AppConfig):
+    name = "memoryportal.workspaces"
+
+    def ready(self) -> None:
+        from memoryportal.workspaces import receivers  # noqa: F401

@@ -1,0 +1,63 @@
+import hashlib
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import NotFound
+from memoryportal.core.secrets import TOKEN_PREFIX
+from memoryportal.core.text import clean_name
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Token
+
+HOW_TO_AUTHENTICATE = (
+    "The token is missing, wrong or revoked. Send 'Authorization: Bearer TOKEN',"
+    " with a token from the portal's Tool access page."
+)
+# Recording every use would turn each read into a write.
+LAST_USE_PRECISION = timedelta(minutes=1)
+
+
+def issue_token(actor: Actor, *, kind: str = Token.Kind.AGENT, label: str = "") -> str:
+    """Return the token itself, which is stored nowhere."""
+    actor.require_person()
+    if kind == Token.Kind.INTEGRATION:
+        actor.require_admin()
+    secret = TOKEN_PREFIX + get_random_string(40)
+    label = clean_name(label or kind, field="label", limit=60)
+    actor.member.tokens.create(kind=kind, label=label, digest=_digest(secret))
+    return secret
+
+
+def revoke_token(actor: Actor, token_id: int) -> None:
+    actor.require_person()
+    if not actor.member.tokens.filter(pk=token_id).update(revoked_at=timezone.now()):
+        raise NotFound(_("There is no such token."))
+
+
+def from_header(authorization: str) -> Token | None:
+    """The working token that an Authorization header names, if any."""
+    scheme, _space, secret = authorization.strip().partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    tokens = Token.objects.select_related("member__user", "member__workspace")
+    try:
+        token = tokens.get(digest=_digest(secret.strip()))
+    except Token.DoesNotExist:
+        return None
+    if token.revoked_at or token.member.removed_at or not token.member.user.is_active:
+        return None
+    now = timezone.now()
+    if not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+def actor_of(token: Token) -> Actor:
+    return Actor(token.member, rights=token.kind, client=token.label)
+
+
+def _digest(secret: str) -> str:
+    # A token has 238 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

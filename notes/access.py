@@ -1,0 +1,39 @@
+"""Reads that start from what the actor may see. A hidden note answers as a missing one does."""
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid, NotFound, Pinned
+from memoryportal.workspaces.actor import Actor
+from notes.models import Note, NoteEvent
+
+
+def get_note(actor: Actor, note_id: int) -> Note:
+    if note := Note.objects.visible_to(actor).in_detail().filter(pk=note_id).first():
+        return note
+    raise NotFound(_("There is no such note. Search for it to find its id."))
+
+
+def referenced_note(actor: Actor, note_id: int, *, field: str) -> Note:
+    try:
+        return get_note(actor, note_id)
+    except NotFound:
+        raise Invalid(_("%(field)s names no note that you can see.") % {"field": field}) from None
+
+
+def require_writer(actor: Actor, note: Note) -> None:
+    """A person changes the scopes they manage; an agent any note that is not pinned."""
+    if actor.is_person:
+        actor.require_manager(note.scope_id)
+    elif note.pinned:
+        raise Pinned(
+            _(
+                "A person pinned this note, so no agent can change it. If it is wrong, tell them,"
+                " or post your own note with conflicts_with."
+            )
+        )
+
+
+def history(actor: Actor, note_id: int) -> QuerySet[NoteEvent]:
+    events = get_note(actor, note_id).events.select_related("member__user")
+    return events.filter(Q(other=None) | Q(other__scope__in=list(actor.scopes)))

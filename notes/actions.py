@@ -1,0 +1,185 @@
+"""Each change to an existing note: one function, called by every entrance."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid, Outdated
+from memoryportal.workspaces.actor import Actor
+from notes import ceiling, fields, lifecycle
+from notes.access import get_note, require_writer
+from notes.gate import choose_topic
+from notes.models import Embedding, Event, FiledBy, Note, Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edit:
+    """None leaves a field as it is."""
+
+    text: str | None = None
+    kind: str | None = None
+    rationale: str | None = None
+    topic: str | None = None
+    version: int | None = None
+
+
+def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
+    with _writing(actor, note_id) as note:
+        if edit.version not in (None, note.version):
+            raise Outdated(
+                _("The note has changed since you read it. Read version %(version)d and try again.")
+                % {"version": note.version},
+                version=note.version,
+            )
+        _require_in_use(note)
+        moved = bool(edit.topic) and _move(actor, note, edit.topic or "")
+        if _rewrite(actor, note, edit) or moved:
+            note.version += 1
+            note.save(update_fields=["version"])
+    return note
+
+
+def archive_note(actor: Actor, note_id: int) -> Note:
+    with _writing(actor, note_id) as note:
+        if not note.is_retired:
+            lifecycle.archive(note, actor=actor, dismissed=actor.is_person)
+    return note
+
+
+def restore_note(actor: Actor, note_id: int) -> Note:
+    with _by_hand(actor, note_id) as note:
+        if note.is_retired:
+            _require_new_text(note, note.text)
+            note.superseded_by, note.merged, note.dismissed = None, False, False
+            note.kept_apart = True
+            _bring_back(actor, note, Event.RESTORED)
+    return note
+
+
+def approve_note(actor: Actor, note_id: int) -> Note:
+    """Make a stale note active again."""
+    with _by_hand(actor, note_id) as note:
+        _require_in_use(note)
+        if note.status == Status.STALE:
+            _bring_back(actor, note, Event.APPROVED)
+    return note
+
+
+def release_note(actor: Actor, note_id: int) -> Note:
+    """Let a checking note into runs now. It is still checked when the model gets to it."""
+    with _by_hand(actor, note_id) as note:
+        if note.status not in Note.COUNTED:
+            raise Invalid(_("Only a note that is being checked can be released."))
+        if note.status == Status.CHECKING:
+            note.status = Status.ACTIVE
+            lifecycle.save(note, Event.RELEASED, actor=actor)
+    return note
+
+
+def pin_note(actor: Actor, note_id: int) -> Note:
+    with _by_hand(actor, note_id) as note:
+        _require_in_use(note)
+        if not note.pinned_by_hand:
+            ceiling.require_room_for(note)
+            lifecycle.pin_by_hand(note, Event.PINNED, actor=actor)
+    return note
+
+
+def unpin_note(actor: Actor, note_id: int) -> Note:
+    with _by_hand(actor, note_id) as note:
+        if note.pinned:
+            note.pinned = note.dictated = False
+            lifecycle.save(note, Event.UNPINNED, actor=actor)
+    return note
+
+
+def confirm_note(actor: Actor, note_id: int) -> Note:
+    with _by_hand(actor, note_id) as note:
+        if not note.confirmed:
+            note.confirmed = True
+            lifecycle.save(note, Event.CONFIRMED, actor=actor)
+    return note
+
+
+@contextmanager
+def _writing(actor: Actor, note_id: int) -> Iterator[Note]:
+    actor.require_member_rights()
+    with ceiling.admitting(actor.workspace):
+        note = get_note(actor, note_id)
+        require_writer(actor, note)
+        yield note
+
+
+@contextmanager
+def _by_hand(actor: Actor, note_id: int) -> Iterator[Note]:
+    with ceiling.admitting(actor.workspace):
+        note = get_note(actor, note_id)
+        actor.require_manager(note.scope_id)
+        yield note
+
+
+def _move(actor: Actor, note: Note, name: str) -> bool:
+    earlier = note.topic
+    topic, filed_by = choose_topic(actor, note.scope, fields.topic_name(name))
+    if topic == earlier and (note.filed_by == FiledBy.PERSON or not actor.is_person):
+        return False
+    note.topic, note.filed_by = topic, filed_by
+    if topic == earlier:
+        note.save(update_fields=["filed_by"])
+        return False
+    lifecycle.save(note, Event.MOVED, actor=actor, earlier_topic=earlier.name)
+    return True
+
+
+def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
+    earlier = {}
+    if edit.text is not None and (text := fields.text(edit.text)) != note.text:
+        _require_new_text(note, text, or_dismissed=not actor.is_person)
+        earlier["earlier_text"] = note.text
+        note.set_text(text)
+        note.kept_apart = False
+        Embedding.objects.filter(note=note).delete()
+    if (kind := fields.kind(edit.kind or "")) and kind != note.kind:
+        earlier["earlier_kind"] = note.kind
+        note.kind, note.kind_stated = kind, True
+    if edit.rationale is not None and (why := fields.rationale(edit.rationale)) != note.rationale:
+        earlier["earlier_rationale"] = note.rationale
+        note.rationale = why
+    if not earlier:
+        return False
+
+    event = Event.EDITED if "earlier_text" in earlier else Event.AMENDED
+    if actor.is_person:
+        ceiling.require_room_for(note)
+        if not note.pinned_by_hand:
+            lifecycle.pin_by_hand(note, Event.PINNED, actor=actor)
+        note.by_agent = False
+    else:
+        note.by_agent, note.confirmed = True, False
+        if event == Event.EDITED and note.status == Status.ACTIVE:
+            note.status = lifecycle.entry_status(note)
+    lifecycle.save(note, event, actor=actor, conflicts_with=None, **earlier)
+    return True
+
+
+def _bring_back(actor: Actor, note: Note, event: Event) -> None:
+    ceiling.require_room_for(note)
+    note.status, note.fresh_at = lifecycle.entry_status(note), timezone.now()
+    lifecycle.save(note, event, actor=actor)
+
+
+def _require_in_use(note: Note) -> None:
+    if note.is_retired:
+        raise Invalid(_("This note is archived or superseded. A person can restore it first."))
+
+
+def _require_new_text(note: Note, text: str, *, or_dismissed: bool = False) -> None:
+    twins = Note.objects.filter(scope=note.scope_id, fingerprint=Note.fingerprint_of(text))
+    for twin in twins.exclude(pk=note.pk):
+        if not twin.is_retired:
+            raise Invalid(_("Note %(id)d already says this.") % {"id": twin.pk})
+        if or_dismissed and twin.dismissed:
+            raise Invalid(_("A person put this note away. Only a person can bring it back."))

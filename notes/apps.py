@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class NotesConfig(AppConfig):
+    name = "notes"
+
+    def ready(self) -> None:
+        from notes import skeleton  # noqa: F401

@@ -1,0 +1,77 @@
+"""How many notes a workspace, and one member in it, may hold."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import MemoryFull
+from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.models import Notification, Scope, Workspace
+from memoryportal.workspaces.notifications import tell_admins_once
+from notes.models import Note
+
+# Admins hear of a full memory again only after it has been this empty.
+RELIEF = 0.9
+
+
+class WorkspaceFull(MemoryFull):
+    pass
+
+
+def require_room(workspace: Workspace, scope: Scope) -> None:
+    """Refuse unless one more active or checking note fits. Call it inside `changing`."""
+    counted = Note.objects.filter(workspace=workspace, status__in=Note.COUNTED)
+    # The usual case is settled by one count of an index.
+    total = counted.count()
+    if workspace.told_full and total < RELIEF * workspace.max_notes:
+        Workspace.objects.filter(pk=workspace.pk).update(told_full=False)
+    if total < (_least_limit(workspace) if scope.is_personal else workspace.max_notes):
+        return
+
+    by_owner = dict(
+        counted.filter(scope__owner__removed_at=None)
+        .values_list("scope__owner")
+        .annotate(Count("pk"))
+    )
+    if sum(by_owner.values()) >= workspace.max_notes:
+        raise WorkspaceFull(
+            _("Memory is full at %(limit)d notes. Update, replace or archive one instead.")
+            % {"limit": workspace.max_notes}
+        )
+    if not scope.is_personal:
+        return
+    by_owner.pop(None, None)
+    if by_owner.get(scope.owner_id, 0) >= workspace.max_personal_notes:
+        raise MemoryFull(
+            _("You have %(limit)d personal notes. Update, replace or archive one instead.")
+            % {"limit": workspace.max_personal_notes}
+        )
+    if sum(by_owner.values()) >= workspace.max_notes // 2:
+        raise MemoryFull(
+            _("Personal notes fill their half of memory. Update, replace or archive one instead.")
+        )
+
+
+def require_room_for(note: Note) -> None:
+    """Like `require_room`, for a note that is about to count, unless it does already."""
+    if note.status not in Note.COUNTED:
+        require_room(note.workspace, note.scope)
+
+
+@contextmanager
+def admitting(workspace: Workspace) -> Iterator[None]:
+    """`changing`, for changes that may meet the ceiling: admins are told after the rollback."""
+    try:
+        with changing(workspace):
+            yield
+    except WorkspaceFull:
+        with transaction.atomic():
+            tell_admins_once(workspace, Notification.Kind.MEMORY_FULL, flag="told_full")
+        raise
+
+
+def _least_limit(workspace: Workspace) -> int:
+    return min(workspace.max_personal_notes, workspace.max_notes // 2)

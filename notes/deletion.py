@@ -1,0 +1,55 @@
+"""Permanent deletion. Only the web interface offers it."""
+
+from django.db import connection
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from memoryportal.core.cache import RevisionCache
+from memoryportal.core.errors import Forbidden
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.models import Notification
+from notes import lifecycle
+from notes.access import get_note
+from notes.models import DeletedNote, Event, Note, NoteEvent, Source, Status
+
+
+def copies_of(note: Note) -> list[Note]:
+    """Retired notes that say the same, and so go with it: twins and merged paraphrases."""
+    copies: list[Note] = []
+    found = [note]
+    while found:
+        same = Q(fingerprint=note.fingerprint) | Q(merged=True, superseded_by__in=found)
+        retired = Note.objects.in_detail().filter(scope=note.scope_id, status__in=Note.RETIRED)
+        found = list(retired.filter(same).exclude(pk__in=[n.pk for n in (note, *copies)]))
+        copies += found
+    return copies
+
+
+def delete_permanently(actor: Actor, note_id: int) -> None:
+    if actor.client:
+        raise Forbidden(_("Only a person can do this. Ask them to do it in the portal."))
+    with changing(actor.workspace):
+        note = get_note(actor, note_id)
+        actor.require_manager(note.scope_id)
+        for doomed in (*copies_of(note), note):
+            _erase(actor, doomed)
+    RevisionCache.clear_all()
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            # The write-ahead log still holds the pages as they were.
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _erase(actor: Actor, note: Note) -> None:
+    # Announced as leaving, so that whatever it held back is let go.
+    note.status = Status.ARCHIVED
+    lifecycle.save(note, Event.DELETED, actor=actor)
+    neighbours = {"note__scope": note.scope_id}
+    Source.objects.filter(**neighbours, quote__icontains=note.text.rstrip(".")).update(quote="")
+    NoteEvent.objects.filter(**neighbours, earlier_text=note.text).update(earlier_text="")
+    # With `other` gone, these entries would show to people who never could see this note.
+    NoteEvent.objects.filter(other=note).exclude(**neighbours).delete()
+    Notification.objects.filter(note_id=note.pk).delete()
+    DeletedNote.objects.create(id=note.pk, scope_id=note.scope_id)
+    note.delete()

@@ -1,0 +1,87 @@
+"""Notes with all that is shown beside them, in a fixed number of queries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Q, Window
+from django.db.models.functions import RowNumber
+
+from memoryportal.workspaces.actor import Actor
+from notes.access import get_note
+from notes.gate import Decision
+from notes.models import Link, Note, NoteResource, Source
+from notes.runs import get_run, record_entries
+
+SOURCES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class ShownLink:
+    note_id: int
+    kind: Link.Kind
+    outgoing: bool
+
+
+@dataclass
+class Shown:
+    note: Note
+    # The earliest ones.
+    sources: list[Source] = field(default_factory=list)
+    source_count: int = 0
+    resources: list[str] = field(default_factory=list)
+    links: list[ShownLink] = field(default_factory=list)
+
+    @property
+    def source(self) -> Source | None:
+        return self.sources[0] if self.sources else None
+
+    @property
+    def flagged(self) -> bool:
+        """Whether a note that the reader may see has an open conflict with this one."""
+        return any(link.kind == Link.Kind.DISPUTES and not link.outgoing for link in self.links)
+
+
+def show_many(actor: Actor, note_ids: Iterable[int], *, run_id: int | None = None) -> list[Shown]:
+    """In the order asked for, without hidden notes. Shown to a run, they have entered it."""
+    note_ids = list(note_ids)
+    notes = Note.objects.visible_to(actor).select_related("scope__project", "topic")
+    found = {note.pk: note for note in notes.filter(pk__in=note_ids)}
+    return _complete(actor, [found[pk] for pk in note_ids if pk in found], run_id)
+
+
+def show(actor: Actor, note_id: int, *, run_id: int | None = None) -> Shown:
+    return _complete(actor, [get_note(actor, note_id)], run_id)[0]
+
+
+def show_decided(actor: Actor, decision: Decision) -> Shown:
+    if decision.only_source:
+        return Shown(decision.note, [decision.only_source], source_count=1)
+    return show(actor, decision.note.pk)
+
+
+def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown]:
+    shown = {note.pk: Shown(note) for note in notes}
+    if run_id:
+        record_entries(get_run(actor, run_id), shown)
+    sources = Source.objects.filter(note__in=shown).annotate(
+        place=Window(RowNumber(), partition_by="note", order_by="pk"),
+        total=Window(Count("pk"), partition_by="note"),
+    )
+    for source in sources.filter(place__lte=SOURCES_SHOWN).select_related("member__user"):
+        shown[source.note_id].sources.append(source)
+        shown[source.note_id].source_count = source.total
+    for note_id, key in NoteResource.objects.filter(note__in=shown).values_list("note", "key"):
+        shown[note_id].resources.append(key)
+
+    scopes = list(actor.scopes)
+    links = Link.objects.filter(
+        Q(origin__in=shown) | Q(target__in=shown),
+        origin__scope__in=scopes,
+        target__scope__in=scopes,
+    )
+    for origin, target, kind in links.order_by("pk").values_list("origin", "target", "kind"):
+        if origin in shown:
+            shown[origin].links.append(ShownLink(target, Link.Kind(kind), outgoing=True))
+        if target in shown:
+            shown[target].links.append(ShownLink(origin, Link.Kind(kind), outgoing=False))
+    return list(shown.values())

@@ -1,0 +1,94 @@
+"""What a writer hands to the gate, and the same once it has been checked."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid, NotDictated
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Scope, ScopeKind
+from notes import fields
+from notes.models import Kind, Run, Source
+from notes.runs import get_run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    text: str
+    scope: str | None = None
+    project: str | None = None
+    kind: str = ""
+    rationale: str = ""
+    topic: str = ""
+    dictated: bool = False
+    quote: str = ""
+    run: int | None = None
+    resources: Sequence[str] = ()
+    links: Sequence[int] = ()
+    supersedes: int | None = None
+    conflicts_with: int | None = None
+    idempotency_key: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CleanDraft:
+    text: str
+    scope: Scope
+    kind: Kind | None
+    rationale: str
+    topic: str
+    resources: list[str]
+    source: Source
+    pinned: bool
+    notices: list[str]
+
+
+def clean(actor: Actor, draft: Draft) -> CleanDraft:
+    """Everything that can be refused without holding the workspace's lock."""
+    actor.require_member_rights()
+    text, quote = fields.text(draft.text), fields.quote(draft.quote)
+    kind, rationale = fields.kind(draft.kind), fields.rationale(draft.rationale)
+    topic = fields.topic_name(draft.topic)
+    resources = [fields.resource_key(key) for key in draft.resources]
+    run = get_run(actor, draft.run) if draft.run else None
+
+    dictated = draft.dictated and not actor.is_person
+    if dictated and not quote:
+        raise Invalid(_("A dictated note needs the person's own words in quote."))
+    if run and run.mode == Run.Mode.CHAT and not actor.is_person and not dictated:
+        raise NotDictated(
+            _("In a chat, save only what the person tells you to, with dictated and their quote.")
+        )
+
+    project = actor.project(draft.project)
+    if run and not project and draft.scope == ScopeKind.PROJECT:
+        project = run.project
+    scope = actor.scope_for(draft.scope, project)
+    if actor.is_person:
+        actor.require_manager(scope.pk)
+    notices = []
+    if dictated and not actor.member_manages(scope.pk):
+        notices.append(_("Saved as an ordinary note: only an admin's word pins a shared one."))
+
+    source = Source(**Source.fields_for(actor), run=run, quote=quote, dictated=dictated)
+    source.client = (run and run.client) or source.client
+    if draft.idempotency_key:
+        source.retry_key = _digest(actor.member.pk, draft.idempotency_key)
+        source.request_digest = _digest(scope.pk, text)
+    return CleanDraft(
+        text=text,
+        scope=scope,
+        kind=kind,
+        rationale=rationale,
+        topic=topic,
+        resources=resources,
+        source=source,
+        pinned=(actor.is_person or dictated) and actor.member_manages(scope.pk),
+        notices=notices,
+    )
+
+
+def _digest(owner_id: int, value: str) -> str:
+    return hashlib.sha256(f"{owner_id}:{value}".encode(errors="replace")).hexdigest()

@@ -1,0 +1,131 @@
+"""The steps that every change of a note is made of.
+
+They check no rights and must run inside `changing(workspace)`. Entrances use `gate` and `actions`.
+"""
+
+from typing import Any
+
+from memoryportal.workspaces.actor import Actor
+from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Source, Status
+from notes.signals import note_saved
+
+# Kinds that would steer a run, and so wait for their check.
+HELD_KINDS = (Kind.RULE, Kind.CONSTRAINT, Kind.DECISION)
+
+
+def unchanged(note: Note) -> Note | None:
+    """Reload a note that was judged outside the lock. None if it is gone or reworded."""
+    return Note.objects.in_detail().filter(pk=note.pk, fingerprint=note.fingerprint).first()
+
+
+def record(note: Note, event: Event, *, actor: Actor | None, **details: Any) -> None:
+    NoteEvent.by(actor, note=note, kind=event, **details).save()
+
+
+def save(
+    note: Note,
+    event: Event,
+    *,
+    actor: Actor | None,
+    conflicts_with: Note | None = None,
+    **details: Any,
+) -> None:
+    """Write the note with its history, and tell the layers above."""
+    note.save()
+    record(note, event, actor=actor, **details)
+    note_saved.send(Note, note=note, event=event, actor=actor, conflicts_with=conflicts_with)
+    if note.status == Status.ACTIVE and note.replaces_id:
+        _complete_replacement(note, successor=note, actor=actor)
+
+
+def entry_status(note: Note) -> Status:
+    """The status with which a new, reworded or returning note starts."""
+    steers = note.kind in HELD_KINDS or not note.kind_stated
+    if note.pinned_by_hand or not steers:
+        return Status.ACTIVE
+    pins = Note.objects.pins_over(note.scope)
+    if note.pk:
+        pins = pins.exclude(pk=note.pk)
+    return Status.CHECKING if pins.exists() else Status.ACTIVE
+
+
+def pin_by_hand(note: Note, event: Event, *, actor: Actor, **details: Any) -> None:
+    """A person's own word is never held back. The caller has made sure that there is room."""
+    note.pinned = note.confirmed = True
+    note.dictated = False
+    note.status = Status.ACTIVE
+    save(note, event, actor=actor, **details)
+
+
+def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | None = None) -> None:
+    note.status, note.dismissed, note.replaces = Status.ARCHIVED, dismissed, None
+    save(note, Event.ARCHIVED, actor=actor, other=other)
+
+
+def supersede(
+    old: Note, new: Note, *, actor: Actor | None, event: Event = Event.SUPERSEDED
+) -> None:
+    old.status, old.superseded_by, old.replaces = Status.SUPERSEDED, new, None
+    old.merged = event == Event.MERGED
+    old.dismissed = actor is not None and actor.is_person
+    save(old, event, actor=actor, other=new)
+
+
+def add_source(note: Note, source: Source, *, actor: Actor | None) -> None:
+    """The note was said again. A pinned note gains the source and nothing else."""
+    confirms = not note.confirmed and not note.pinned and _is_independent(note, source)
+    source.note = note
+    source.save()
+    if not note.pinned:
+        record(note, Event.REPEATED, actor=actor, other=source.via)
+    if confirms:
+        note.confirmed = True
+        save(note, Event.CONFIRMED, actor=actor)
+
+
+def attach(note: Note, *, links: list[int], resources: list[str]) -> None:
+    Link.objects.bulk_create(
+        (Link(origin=note, target_id=target) for target in links if target != note.pk),
+        ignore_conflicts=True,
+    )
+    NoteResource.objects.bulk_create(
+        (NoteResource(note=note, key=key) for key in resources), ignore_conflicts=True
+    )
+
+
+def merge(duplicate: Note, survivor: Note) -> None:
+    """Fold a paraphrase into the note that stays. A person can restore it."""
+    for source in duplicate.sources.select_related("run"):
+        source.pk, source.via, source.retry_key = None, duplicate, ""
+        add_source(survivor, source, actor=None)
+    if not survivor.pinned:
+        related = duplicate.links_out.filter(kind=Link.Kind.RELATED)
+        attach(
+            survivor,
+            links=list(related.values_list("target", flat=True)),
+            resources=list(duplicate.resources.values_list("key", flat=True)),
+        )
+    if duplicate.replaces_id:
+        _complete_replacement(duplicate, successor=survivor, actor=None)
+    supersede(duplicate, survivor, actor=None, event=Event.MERGED)
+
+
+def _complete_replacement(note: Note, *, successor: Note, actor: Actor | None) -> None:
+    old = Note.objects.in_detail().filter(pk=note.replaces_id or 0).first()
+    note.replaces = None
+    note.save(update_fields=["replaces"])
+    # It may have been pinned or put away while its replacement was being checked.
+    if old and old != successor and not old.pinned and not old.is_retired:
+        supersede(old, successor, actor=actor)
+
+
+def _is_independent(note: Note, source: Source) -> bool:
+    """Whether this is new evidence, and no retry, forked transcript or echo of recalled memory."""
+    if source.writer == Source.By.PERSON:
+        return True
+    if source.run is None:
+        return False
+    for earlier in note.sources.all():
+        if earlier.run_id == source.run_id or (source.quote and earlier.quote == source.quote):
+            return False
+    return source.dictated or not source.run.was_shown(note.pk)

@@ -1,0 +1,22 @@
+from notes.models.history import Event, NoteEvent, Source
+from notes.models.links import Link, NoteResource, Resource
+from notes.models.note import DeletedNote, Embedding, FiledBy, Kind, Note, NoteQuerySet, Status
+from notes.models.runs import Run, RunEntry
+
+__all__ = [
+    "DeletedNote",
+    "Embedding",
+    "Event",
+    "FiledBy",
+    "Kind",
+    "Link",
+    "Note",
+    "NoteEvent",
+    "NoteQuerySet",
+    "NoteResource",
+    "Resource",
+    "Run",
+    "RunEntry",
+    "Source",
+    "Status",
+]

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Member
+from notes.models.note import Note
+from notes.models.runs import Run
+
+
+class Event(models.TextChoices):
+    CREATED = "created", _("Created")
+    EDITED = "edited", _("Text edited")
+    AMENDED = "amended", _("Kind or rationale edited")
+    MOVED = "moved", _("Moved to another topic")
+    FILED = "filed", _("Filed under a topic")
+    PINNED = "pinned", _("Pinned")
+    UNPINNED = "unpinned", _("Unpinned")
+    CONFIRMED = "confirmed", _("Confirmed")
+    REPEATED = "repeated", _("Said again")
+    MERGED = "merged", _("Merged into a note that says the same")
+    SUPERSEDED = "superseded", _("Superseded")
+    ARCHIVED = "archived", _("Archived")
+    RESTORED = "restored", _("Restored")
+    STALE = "stale", _("Became stale")
+    APPROVED = "approved", _("Approved")
+    CLEARED = "cleared", _("Checked against the pinned notes")
+    RELEASED = "released", _("Released without waiting for the check")
+    REOPENED = "reopened", _("Sent to be checked again")
+    CONFLICTED = "conflicted", _("Found to contradict a pinned note")
+    FLAGGED = "flagged", _("Contradicted by another note")
+    KEPT = "kept", _("Kept in a conflict")
+    DELETED = "deleted", _("Deleted permanently")
+
+
+class Attribution(models.Model):
+    class By(models.TextChoices):
+        PERSON = "person", _("Person")
+        AGENT = "agent", _("Agent")
+        PORTAL = "portal", _("Memory Portal")
+
+    writer = models.CharField(max_length=8, choices=By, default=By.PORTAL)
+    member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+", db_index=False)
+    client = models.CharField(max_length=60, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def fields_for(cls, actor: Actor | None) -> dict[str, Any]:
+        if actor is None:
+            return {}
+        writer = cls.By.PERSON if actor.is_person else cls.By.AGENT
+        return {"writer": writer, "member": actor.member, "client": actor.client}
+
+
+class Source(Attribution):
+    """One occasion on which the note was said."""
+
+    QUOTE_LIMIT = 2_000
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="sources")
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="sources")
+    quote = models.TextField(blank=True)
+    dictated = models.BooleanField(default=False)
+    # The paraphrase that this source came with. Deleting it takes the source along.
+    via = models.ForeignKey(Note, models.CASCADE, null=True, related_name="+")
+    # Digests of the request's Idempotency-Key and of its content.
+    retry_key = models.CharField(max_length=64, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["retry_key"], name="source_by_retry_key")]
+
+
+class NoteEvent(Attribution):
+    note = models.ForeignKey(Note, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=12, choices=Event)
+    # The entry exists only for those who may see this note too.
+    other = models.ForeignKey(Note, models.SET_NULL, null=True, related_name="+")
+    earlier_text = models.TextField(blank=True)
+    earlier_rationale = models.TextField(blank=True)
+    earlier_kind = models.CharField(max_length=12, blank=True)
+    earlier_topic = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @classmethod
+    def by(cls, actor: Actor | None, **fields: Any) -> "NoteEvent":
+        return cls(**cls.fields_for(actor), **fields)

@@ -1,0 +1,48 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from memoryportal.workspaces.models import Project, Workspace
+from notes.models.note import Note
+
+
+class Link(models.Model):
+    """Shown only to someone who may see both ends."""
+
+    class Kind(models.TextChoices):
+        RELATED = "related", _("Related")
+        DOUBTS = "possibly_contradicts", _("Possibly contradicts")
+        # From a note to the pin that it has an open conflict with. This is the pin's flag.
+        DISPUTES = "contradicts", _("Contradicts")
+
+    origin = models.ForeignKey(Note, models.CASCADE, related_name="links_out", db_index=False)
+    target = models.ForeignKey(Note, models.CASCADE, related_name="links_in")
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.RELATED)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["origin", "target", "kind"], name="link_once")
+        ]
+
+
+class NoteResource(models.Model):
+    """Ties a note to a thing in another tool, such as `card:ENG-12`."""
+
+    KEY_LIMIT = 200
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="resources", db_index=False)
+    key = models.CharField(max_length=KEY_LIMIT, db_index=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["note", "key"], name="note_resource_once")]
+
+
+class Resource(models.Model):
+    """Says which project a thing in another tool belongs to."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=NoteResource.KEY_LIMIT)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="resource_once")]

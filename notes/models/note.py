@@ -1,0 +1,157 @@
+import hashlib
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Length
+from django.db.models.lookups import Range
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Scope, Workspace
+from topics.models import Topic
+
+
+class Kind(models.TextChoices):
+    RULE = "rule", _("rule")
+    FACT = "fact", _("fact")
+    LESSON = "lesson", _("lesson")
+    DECISION = "decision", _("decision")
+    CONSTRAINT = "constraint", _("constraint")
+    REFERENCE = "reference", _("reference")
+
+
+class Status(models.TextChoices):
+    ACTIVE = "active", _("Active")
+    CHECKING = "checking", _("Checking")
+    CONFLICTED = "conflicted", _("In conflict")
+    STALE = "stale", _("Stale")
+    SUPERSEDED = "superseded", _("Superseded")
+    ARCHIVED = "archived", _("Archived")
+
+
+class FiledBy(models.TextChoices):
+    NOBODY = "nobody"
+    MODEL = "model"
+    AGENT = "agent"
+    PERSON = "person"
+
+
+class NoteQuerySet(models.QuerySet["Note"]):
+    def visible_to(self, actor: Actor) -> "NoteQuerySet":
+        return self.filter(scope__in=list(actor.scopes))
+
+    def in_detail(self) -> "NoteQuerySet":
+        return self.select_related("workspace", "scope__project", "topic")
+
+    def active(self) -> "NoteQuerySet":
+        return self.filter(status=Status.ACTIVE)
+
+    def live(self) -> "NoteQuerySet":
+        return self.filter(status__in=Note.LIVE)
+
+    def pins_over(self, scope: Scope) -> "NoteQuerySet":
+        """The pins that a note in `scope` must not contradict. See `Scope.answers_to`."""
+        binding = Q(scope__owner=None) | Q(scope__owner=scope.owner_id)
+        if scope.project_id:
+            binding &= Q(scope__project=None) | Q(scope__project=scope.project_id)
+        return self.filter(binding, workspace=scope.workspace_id, status=Status.ACTIVE, pinned=True)
+
+
+class Note(models.Model):
+    TEXT_LIMIT = 500
+    RATIONALE_LIMIT = 1_000
+    # Under the ceiling; in runs or on the way there; and put away.
+    COUNTED = (Status.ACTIVE, Status.CHECKING)
+    LIVE = (*COUNTED, Status.CONFLICTED)
+    RETIRED = (Status.SUPERSEDED, Status.ARCHIVED)
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="notes", db_index=False)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="notes", db_index=False)
+    topic = models.ForeignKey(Topic, models.RESTRICT, related_name="notes")
+    filed_by = models.CharField(max_length=8, choices=FiledBy, default=FiledBy.NOBODY)
+
+    text = models.TextField()
+    fingerprint = models.CharField(max_length=64)
+    rationale = models.TextField(blank=True)
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.FACT)
+    # If not, the kind is the model's guess, or the default until it has guessed.
+    kind_stated = models.BooleanField(default=False)
+    # Counts writers' edits only, so that background work never outdates one.
+    version = models.PositiveIntegerField(default=1)
+
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    by_agent = models.BooleanField(default=True)
+    pinned = models.BooleanField(default=False)
+    # Pinned on a person's word that only an agent vouches for.
+    dictated = models.BooleanField(default=False)
+    confirmed = models.BooleanField(default=False)
+    # A person archived or rejected it, so an agent cannot bring the same words back.
+    dismissed = models.BooleanField(default=False)
+    # A person restored it, so the model does not merge or supersede it again.
+    kept_apart = models.BooleanField(default=False)
+
+    # The note to supersede as soon as this one is active.
+    replaces = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replacements")
+    superseded_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="supersedes")
+    # Superseded because it says the same as `superseded_by`.
+    merged = models.BooleanField(default=False)
+
+    run_count = models.PositiveIntegerField(default=0)
+    last_run_at = models.DateTimeField(null=True)
+    # The staleness clock: restarted by entering a run and by a person's approval.
+    fresh_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
+    written_at = models.DateTimeField(default=timezone.now)
+
+    objects = NoteQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["workspace", "status", "pinned"], name="note_by_workspace"),
+            models.Index(fields=["scope", "fingerprint"], name="note_by_text"),
+        ]
+        constraints = [
+            # SQLite ignores max_length.
+            models.CheckConstraint(condition=Range(Length("text"), (1, 500)), name="note_length"),
+            models.CheckConstraint(condition=Q(status__in=Status.values), name="note_status"),
+            models.CheckConstraint(condition=Q(kind__in=Kind.values), name="note_kind"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Note {self.pk}"
+
+    @property
+    def pinned_by_hand(self) -> bool:
+        return self.pinned and not self.dictated
+
+    @property
+    def is_retired(self) -> bool:
+        return self.status in self.RETIRED
+
+    def set_text(self, text: str) -> None:
+        self.text = text
+        self.fingerprint = self.fingerprint_of(text)
+        self.written_at = self.fresh_at = timezone.now()
+
+    @staticmethod
+    def fingerprint_of(text: str) -> str:
+        """Equal for identical texts, whatever their spacing, opening capital or full stop."""
+        plain = " ".join(text.split()).removesuffix(".")
+        return hashlib.sha256((plain[:1].lower() + plain[1:]).encode()).hexdigest()
+
+
+class Embedding(models.Model):
+    """A note's meaning as float32 numbers. Kept apart, so that reading notes stays light."""
+
+    note = models.OneToOneField(Note, models.CASCADE, primary_key=True)
+    vector = models.BinaryField()
+
+
+class DeletedNote(models.Model):
+    """All that remains after permanent deletion, so that copies elsewhere can follow."""
+
+    id = models.BigIntegerField(primary_key=True)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="+")
+    deleted_at = models.DateTimeField(auto_now_add=True)

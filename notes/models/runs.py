@@ -1,0 +1,64 @@
+from collections.abc import Iterable
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from memoryportal.workspaces.models import Member, Project
+from notes.models.note import Note
+
+
+class Run(models.Model):
+    """One row, whatever the size of memory. It holds ids and never text."""
+
+    class Mode(models.TextChoices):
+        TASK = "task"
+        CHAT = "chat"
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="runs", db_index=False)
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    mode = models.CharField(max_length=4, choices=Mode, default=Mode.TASK)
+    client = models.CharField(max_length=60, blank=True)
+    # The client's own id for the conversation, by which it resumes the run.
+    session = models.CharField(max_length=200, blank=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    full_ids = models.TextField(blank=True)
+    indexed_ids = models.TextField(blank=True)
+    counted = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(counted=False), name="run_to_count")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["member", "session"], condition=~Q(session=""), name="run_once_a_session"
+            )
+        ]
+
+    @staticmethod
+    def pack(note_ids: Iterable[int]) -> str:
+        return " ".join(map(str, note_ids))
+
+    @staticmethod
+    def unpack(packed: str) -> set[int]:
+        return set(map(int, packed.split()))
+
+    def was_shown(self, note_id: int) -> bool:
+        return (
+            note_id in self.unpack(f"{self.full_ids} {self.indexed_ids}")
+            or self.entries.filter(note=note_id).exists()
+        )
+
+
+class RunEntry(models.Model):
+    """A note that entered the run after its start: opened, found, or given on resuming."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="entries", db_index=False)
+    note = models.ForeignKey(Note, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    counted = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(counted=False), name="entry_to_count")]
+        constraints = [models.UniqueConstraint(fields=["run", "note"], name="entry_once")]

@@ -1,0 +1,63 @@
+"""Starting a run, and recording what enters it afterwards."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid
+from memoryportal.core.text import clean_name
+from memoryportal.workspaces.actor import Actor
+from notes.models import Note, Run, RunEntry
+from notes.recall import DEFAULT_MAX_CHARS, Recall, recall
+
+
+def start_run(
+    actor: Actor,
+    *,
+    project: str | None = None,
+    mode: str = Run.Mode.TASK,
+    query: str = "",
+    max_chars: int = DEFAULT_MAX_CHARS,
+    client: str = "",
+    session: str = "",
+) -> tuple[Run, Recall]:
+    """A `session` that was seen before keeps its run, and gets memory as it is now."""
+    session = clean_name(session, field="session", limit=200, required=False)
+    client = clean_name(client, field="client", limit=60, required=False)
+    in_project = actor.project(project)
+    given = recall(actor, in_project, query=query, max_chars=max_chars)
+    details = {
+        "project": in_project,
+        "mode": mode,
+        "client": client or actor.client,
+        "full_ids": given.full_ids,
+        "indexed_ids": given.indexed_ids,
+    }
+    if not session:
+        return Run.objects.create(member=actor.member, **details), given
+    run, created = actor.member.runs.get_or_create(session=session, defaults=details)
+    if not created:
+        record_entries(run, Run.unpack(given.full_ids))
+        indexed = Run.pack(Run.unpack(f"{run.indexed_ids} {given.indexed_ids}"))
+        Run.objects.filter(pk=run.pk).update(indexed_ids=indexed)
+    return run, given
+
+
+def get_run(actor: Actor, run_id: int) -> Run:
+    if run := actor.member.runs.filter(pk=run_id).first():
+        return run
+    raise Invalid(_("run is not one of yours. Use the id that starting a run gave you."))
+
+
+def record_entries(run: Run, note_ids: Iterable[int]) -> None:
+    """Each note enters a run once, however often it is shown."""
+    if not (new := set(note_ids) - Run.unpack(run.full_ids)):
+        return
+    with transaction.atomic():
+        # Locked, so that none is deleted between here and the insert.
+        existing = Note.objects.filter(pk__in=new).order_by("pk").select_for_update(no_key=True)
+        RunEntry.objects.bulk_create(
+            (RunEntry(run=run, note_id=pk) for pk in existing.values_list("pk", flat=True)),
+            ignore_conflicts=True,
+        )

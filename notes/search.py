@@ -1,0 +1,118 @@
+"""Finding notes by words and by meaning, among those that the actor may see."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from memoryportal.background import loading
+from memoryportal.core.cache import RevisionCache
+from memoryportal.core.errors import Invalid
+from memoryportal.judge.ranking import Index, Vector
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import ScopeKind
+from notes import fields, vectors
+from notes.models import Note, NoteQuerySet, Status
+from topics.models import Topic
+
+ANY_STATUS = "all"
+# Everything that is not put away.
+CURRENT = "current"
+QUERY_LIMIT = 2_000
+NEAREST = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    q: str = ""
+    status: str = Status.ACTIVE
+    kind: str = ""
+    topic: str = ""
+    scope: str = ""
+    project: str = ""
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    note_ids: list[int]
+    index: Index
+
+
+_corpora = RevisionCache[_Corpus](size=32)
+
+
+def find(actor: Actor, filters: Filters) -> list[int]:
+    """The ids of matching notes: best first for a query, else newest first."""
+    notes = _filtered(actor, filters)
+    if not filters.q.strip():
+        return list(notes.order_by("-pk").values_list("pk", flat=True))
+    ranked = rank(actor, filters.q, status=filters.status)
+    if filters == Filters(q=filters.q, status=filters.status):
+        return ranked
+    allowed = set(notes.values_list("pk", flat=True))
+    return [note_id for note_id in ranked if note_id in allowed]
+
+
+def rank(actor: Actor, query: str, *, status: str = Status.ACTIVE) -> list[int]:
+    corpus, query = _corpus(actor, status), query[:QUERY_LIMIT]
+    return [corpus.note_ids[position] for position in corpus.index.search(query, _embed(query))]
+
+
+def nearest_editable(actor: Actor, text: str) -> list[dict[str, Any]]:
+    """The notes closest to `text` that the actor could update instead of adding it."""
+    corpus = _corpus(actor, Status.ACTIVE)
+    order = corpus.index.nearest(text, _embed(text), len(corpus.note_ids))
+    notes = Note.objects.visible_to(actor).active()
+    if actor.is_person:
+        notes = notes.filter(scope__in=[pk for pk in actor.scopes if actor.manages(pk)])
+    else:
+        notes = notes.filter(pinned=False)
+    editable = {row["id"]: dict(row) for row in notes.values("id", "text", "version")}
+    closest = (corpus.note_ids[position] for position in order)
+    return [editable[note_id] for note_id in closest if note_id in editable][:NEAREST]
+
+
+def _filtered(actor: Actor, filters: Filters) -> NoteQuerySet:
+    notes = Note.objects.visible_to(actor).filter(_has_status(filters.status))
+    if kind := fields.kind(filters.kind):
+        notes = notes.filter(kind=kind)
+    if filters.topic:
+        if not (topic := Topic.objects.named(actor.workspace, filters.topic)):
+            raise Invalid(_("topic is unknown. List the topics to see their names."))
+        notes = notes.filter(topic=topic)
+    if project := actor.project(filters.project):
+        notes = notes.filter(scope__project=project)
+    if filters.scope:
+        kind_of_scope = ScopeKind(filters.scope)
+        notes = notes.filter(
+            scope__in=[s for s in actor.scopes.values() if s.kind == kind_of_scope]
+        )
+    return notes
+
+
+def _has_status(status: str) -> Q:
+    if status == ANY_STATUS:
+        return Q()
+    return ~Q(status__in=Note.RETIRED) if status == CURRENT else Q(status=status)
+
+
+def _corpus(actor: Actor, status: str) -> _Corpus:
+    """Built from visible notes alone, so that hidden ones cannot even shift a ranking."""
+
+    def build() -> _Corpus:
+        notes = Note.objects.visible_to(actor).filter(_has_status(status)).order_by("-pk")
+        rows = list(notes.values_list("pk", "text", "rationale", "embedding__vector"))
+        index = Index(
+            [f"{text}\n{rationale}" for _pk, text, rationale, _vector in rows],
+            [None if row[3] is None else vectors.decode(row[3]) for row in rows],
+        )
+        return _Corpus([row[0] for row in rows], index)
+
+    return _corpora.get((frozenset(actor.scopes), status), actor.workspace.revision, build)
+
+
+def _embed(text: str) -> Vector | None:
+    """None until this process has the model. Words alone decide then."""
+    embedder = loading.query_embedder.value
+    return embedder.embed([text])[0] if embedder else None

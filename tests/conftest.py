@@ -1,0 +1,82 @@
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+
+from memoryportal.background import loading
+from tests.support import postgres
+from tests.support.cast import Cast
+from tests.support.portal import Portal
+from tests.support.scripted import ScriptedJudge
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Lets `-m django_db` pick every test that uses the database."""
+    for item in items:
+        if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.django_db)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def cast(db):
+    cache.clear()
+    return Cast()
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """A stand-in for the model, for unit tests of what is done with its verdicts."""
+    monkeypatch.setattr(loading.judge, "value", ScriptedJudge())
+    return loading.judge.value
+
+
+@pytest.fixture(scope="session")
+def judge():
+    from memoryportal.judge.judge import Judge
+    from memoryportal.judge.sources import ModelUnavailable
+
+    try:
+        return Judge.load(settings.MODELS_DIR)
+    except ModelUnavailable as error:
+        pytest.skip(f"The local models are needed: {error}")
+
+
+@pytest.fixture
+def real_models(judge, monkeypatch):
+    monkeypatch.setattr(loading.judge, "value", judge)
+    monkeypatch.setattr(loading.query_embedder, "value", judge.embedder)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not postgres.find_binaries():
+        pytest.skip("PostgreSQL is not installed (Debian: apt-get install postgresql).")
+    with postgres.Server() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def live_portal(judge, tmp_path_factory):
+    """`memoryportal serve` with the real models. Each test makes a workspace of its own in it."""
+    with Portal(tmp_path_factory.mktemp("live"), models=True) as portal:
+        yield portal
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if path := os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None):
+        return path
+    pytest.skip("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")

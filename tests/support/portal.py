@@ -1,0 +1,171 @@
+"""A real `memoryportal serve` on a free loopback port, for tests and benchmarks."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+from uuid import uuid4
+
+# One process, where the commands would take five.
+MAKE_TEAM = """
+import json, sys, django
+django.setup()
+from memoryportal.serving.database import migrate_if_needed
+from memoryportal.workspaces import actions
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.tokens import issue_token
+
+migrate_if_needed()
+slug, password, values = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
+workspace = actions.create_workspace(slug, "Test team")
+actions.configure(workspace, values)
+actions.create_project(workspace, "api")
+for role in ("admin", "member"):
+    user = actions.create_user(f"{slug}-{role}")
+    user.set_password(password)
+    user.save()
+    actor = Actor(actions.add_member(workspace, user, admin=role == "admin"))
+    print(issue_token(actor, kind="person"), issue_token(actor, kind="agent"))
+"""
+
+
+def wait_until(condition, what, *, seconds=180, pause=0.1):
+    """The limit only keeps a broken run from hanging. It is no test of speed."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting until {what}."
+        time.sleep(pause)
+    return result
+
+
+class Rest:
+    """One kept-alive connection. The standard library's client adds least to what is measured."""
+
+    def __init__(self, url, token):
+        self.url, self.token = url, token
+        self.connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=120)
+        self.last_used = time.monotonic()
+
+    def another(self):
+        return Rest(self.url, self.token)
+
+    def raw(self, method, path, body=None):
+        if time.monotonic() - self.last_used > 60:
+            self.connection.close()  # before the server does
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        self.connection.request(method, f"/api/v1/{path}", body, headers)
+        response = self.connection.getresponse()
+        self.last_used = time.monotonic()
+        return response.status, response.read()
+
+    def send(self, method, path, **body):
+        status, content = self.raw(method, path, json.dumps(body).encode() if body else None)
+        return status, json.loads(content or "null")
+
+    def expect(self, method, path, **body):
+        status, answer = self.send(method, path, **body)
+        assert status < 300, (status, answer)
+        return answer
+
+    def get(self, path, **query):
+        return self.expect("GET", f"{path}?{urlencode(query)}")
+
+    def post(self, path, **body):
+        return self.expect("POST", path, **body)
+
+    def add(self, text, **fields):
+        return self.post("notes", **{"text": text, "scope": "workspace", **fields})["note"]
+
+    def wait_until_idle(self, seconds=600):
+        idle = {"model": "ready", "pending": 0}
+        wait_until(lambda: self.get("status") == idle, "the worker is idle", seconds=seconds, pause=0.25)
+
+
+@dataclass
+class Team:
+    slug: str
+    password: str
+    admin: Rest
+    admin_agent: Rest
+    member: Rest
+    agent: Rest
+
+
+class Portal:
+    def __init__(self, folder, *, models=False, python=sys.executable, **environment):
+        self.folder, self.python = Path(folder), str(python)
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name == "MEMORYPORTAL_MODELS_DIR"
+            or not name.startswith(("MEMORYPORTAL_", "DATABASE_URL", "DJANGO_"))
+        }
+        self.environment = inherited | {
+            "DJANGO_SETTINGS_MODULE": "memoryportal.settings",
+            "MEMORYPORTAL_DATA_DIR": str(self.folder / "data"),
+            "MEMORYPORTAL_WRITE_RATE": "0",
+            **({} if models else {"MEMORYPORTAL_MODELS_DIR": str(self.folder / "models")}),
+            **environment,
+        }
+
+    def __enter__(self):
+        with (self.folder / "log").open("w") as log:
+            self.process = subprocess.Popen(
+                [self.python, "-m", "memoryportal", "serve", "--port", "0"],
+                cwd=self.folder,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None, "it serves")
+        assert self.process.poll() is None, self.log
+        self.url = re.search(r"http://[\d.:]+", self.log)[0]
+        Rest(self.url, "").raw("GET", "me")
+        return self
+
+    def __exit__(self, *error):
+        self.process.send_signal(signal.SIGTERM)
+        self.process.wait(60)
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def run_python(self, *arguments, stdin=""):
+        return subprocess.run(
+            [self.python, *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            input=stdin,
+            capture_output=True,
+            text=True,
+        )
+
+    def command(self, *arguments, stdin=""):
+        done = self.run_python("-m", "memoryportal", *arguments, stdin=stdin)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def new_team(self, **settings):
+        slug, password = f"t{uuid4().hex[:8]}", uuid4().hex
+        done = self.run_python("-c", MAKE_TEAM, slug, password, json.dumps(settings))
+        assert done.returncode == 0, done.stderr
+        return Team(slug, password, *(Rest(self.url, token) for token in done.stdout.split()))
+
+    def processes(self, role=""):
+        """The ids of the processes that this portal started, the oldest first."""
+        listing = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,args="], text=True)
+        rows = [line.split(None, 2) for line in listing.splitlines()]
+        family = [self.process.pid]
+        for parent in family:
+            family += [int(pid) for pid, ppid, _ in rows if int(ppid) == parent]
+        commands = {int(pid): command for pid, _, command in rows}
+        return [pid for pid in family[1:] if f"children {role}" in commands[pid]]

@@ -1,0 +1,58 @@
+"""A throw-away PostgreSQL. `python -m tests.support.postgres COMMAND…` runs a command beside it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from uuid import uuid4
+
+import psycopg
+
+
+def find_binaries():
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = installed[-1] if installed else shutil.which("initdb")
+    return Path(initdb).parent if initdb else None
+
+
+class Server:
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="memoryportal-postgres-"))
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self._call("initdb", "-U", "portal", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        self._call("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
+        return self
+
+    def __exit__(self, *error):
+        self._call("pg_ctl", "stop", "--mode=immediate")
+        shutil.rmtree(self.folder)
+
+    def new_database(self):
+        name, address = f"portal_{uuid4().hex}", f"postgres://portal@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{address}/{name}"
+
+    def _call(self, program, *arguments):
+        command = [find_binaries() / program, "-D", "data", *arguments]
+        subprocess.run(
+            command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL
+        )
+
+
+if __name__ == "__main__":
+    if not find_binaries():
+        sys.exit("PostgreSQL is not installed (Debian: apt-get install postgresql).")
+    with Server() as server:
+        environment = os.environ | {"TEST_DATABASE_URL": server.new_database()}
+        status = subprocess.run(sys.argv[1:], env=environment).returncode
+    sys.exit(status)

@@ -1,0 +1,43 @@
+import numpy as np
+
+from memoryportal.judge.verdicts import Filing, Finding, Relation
+
+
+class ScriptedJudge:
+    """Gives the verdicts that a test wrote down, and finds everything else compatible."""
+
+    def __init__(self):
+        self.embedder = self
+        self.verdicts = {}
+        self.filings = {}
+        # Called once while the model "thinks", to change things behind its back.
+        self.meanwhile = None
+
+    def contradict(self, one, other, *, sure=False):
+        self.verdicts[frozenset([one, other])] = Relation.CONFLICT, sure
+
+    def paraphrase(self, one, other):
+        self.verdicts[frozenset([one, other])] = Relation.DUPLICATE, False
+
+    def embed(self, texts):
+        return np.ones((len(texts), 4), dtype=np.float32) / 2
+
+    def compare(self, note, others, **options):
+        self._think()
+        verdicts = (self.verdicts.get(frozenset([note.text, other.text])) for other in others)
+        return [
+            Finding(position, verdict[0], 0.9, verdict[1])
+            for position, verdict in enumerate(verdicts)
+            if verdict
+        ]
+
+    def file(self, note, topics):
+        self._think()
+        name, kind = self.filings.get(note.text, (None, "fact"))
+        names = [topic.name for topic in topics]
+        return Filing(names.index(name) if name in names else None, kind)
+
+    def _think(self):
+        meanwhile, self.meanwhile = self.meanwhile, None
+        if meanwhile:
+            meanwhile()

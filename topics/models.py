@@ -1,0 +1,111 @@
+"""Topics, and the names that lead to them. This is the part of topics that notes may use."""
+
+import re
+
+from django.conf import settings
+from django.db import models
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
+
+from memoryportal.core.errors import Invalid
+from memoryportal.judge.words import fold
+from memoryportal.workspaces.models import Workspace
+
+NAME_LIMIT = 60
+DESCRIPTION_LIMIT = 300
+INBOX = "inbox"
+DEFAULT_TOPICS = {
+    "working-rules": gettext_noop("Working rules"),
+    "writing": gettext_noop("Writing"),
+    "code": gettext_noop("Code"),
+    "environment": gettext_noop("Environment"),
+    "product-decisions": gettext_noop("Product decisions"),
+    "people": gettext_noop("People"),
+    "customer-rules": gettext_noop("Customer rules"),
+    INBOX: gettext_noop("Inbox"),
+}
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return re.sub(r"[\s_-]+", " ", fold(name)).strip()
+
+
+class TopicQuerySet(models.QuerySet["Topic"]):
+    def named(self, workspace: Workspace, name: str) -> "Topic | None":
+        """Find a topic by its present or a former name, in either language and any case."""
+        return self.filter(names__workspace=workspace, names__key=name_key(name)).first()
+
+    def inbox(self, workspace: Workspace) -> "Topic":
+        return self.get(workspace=workspace, is_inbox=True)
+
+    def open(self, workspace: Workspace, name: str, *, agent_made: bool = False) -> "Topic":
+        if agent_made and self.filter(workspace=workspace).count() >= workspace.max_topics:
+            raise Invalid(
+                gettext("Agents can open no topic past %(limit)d. Use an existing one.")
+                % {"limit": workspace.max_topics}
+            )
+        topic = self.create(workspace=workspace, name=name, agent_made=agent_made)
+        topic.answer_to(name)
+        return topic
+
+    def create_defaults(self, workspace: Workspace) -> None:
+        for key, name in DEFAULT_TOPICS.items():
+            topic = self.create(
+                workspace=workspace, name=name, default_keys=[key], is_inbox=key == INBOX
+            )
+            for spelling in topic.spellings:
+                topic.answer_to(spelling)
+
+
+class Topic(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="topics")
+    name = models.CharField(max_length=NAME_LIMIT)
+    description = models.CharField(max_length=DESCRIPTION_LIMIT, blank=True)
+    # The default topics that this one is or has absorbed. The model is trained on those.
+    default_keys = models.JSONField(default=list)
+    is_inbox = models.BooleanField(default=False)
+    agent_made = models.BooleanField(default=False)
+
+    objects = TopicQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["is_inbox", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace"], condition=models.Q(is_inbox=True), name="one_inbox"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def label(self) -> str:
+        """The name in the reader's language. A team's own wording is never translated."""
+        return gettext(self.name) if self.name in DEFAULT_TOPICS.values() else self.name
+
+    @property
+    def spellings(self) -> set[str]:
+        """The present name in each language."""
+        labels = set()
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                labels.add(self.label)
+        return labels
+
+    def answer_to(self, name: str) -> None:
+        if not (key := name_key(name)):
+            raise Invalid(gettext("A topic's name needs a letter or a digit."))
+        TopicName.objects.update_or_create(
+            workspace_id=self.workspace_id, key=key, defaults={"topic": self}
+        )
+
+
+class TopicName(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="names")
+    key = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="topic_name_once")]

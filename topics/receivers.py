@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from memoryportal.workspaces.models import Workspace
+from notes.models import Event, Note
+from notes.signals import note_saved
+from topics.filing import queue_filing
+from topics.models import Topic
+
+
+@receiver(post_save, sender=Workspace)
+def add_default_topics(instance: Workspace, created: bool, raw: bool, **kwargs: Any) -> None:
+    if created and not raw:
+        Topic.objects.create_defaults(instance)
+
+
+@receiver(note_saved)
+def file_new_text(note: Note, event: Event, **kwargs: Any) -> None:
+    if event in (Event.CREATED, Event.EDITED):
+        queue_filing(note.workspace_id, note.pk)
