@@ -1,0 +1,1 @@
+"""memoryctl. It runs on Python 3.9 with the standard library alone."""
