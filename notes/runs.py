@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Invalid
 from memoryportal.core.text import clean_name
 from memoryportal.workspaces.actor import Actor
+from notes.context import Recall
 from notes.models import Note, Run, RunEntry
-from notes.recall import DEFAULT_MAX_CHARS, Recall, recall
+from notes.recall import DEFAULT_MAX_CHARS, recall
 
 
 def start_run(

@@ -8,7 +8,7 @@ _PASSWORD = (
     r"|パスワード|密码|密碼|비밀번호|كلمة المرور)"
 )
 _KEY = r"(?:secret|token|bearer|credentials?|(?:api|access|secret|private)[ _-]?key|anahtar[ıi]?)"
-_ENDS = r"(?![a-zçğıöşü])"
+_ENDS = r"(?![a-zçğıöşü@])"
 _IS = r"(?:\s*(?:[:=]|->|→|は|是|는)|\s(?:is|was|ist|lautet|es|est|è|é|to|now|şu|artık)\b:?)"
 _VALUE = r"""(?P<value>"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”|[^\s、。，]+)"""
 

@@ -1,0 +1,66 @@
+import random
+import time
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
+
+from tests.support import postgres
+from tests.support.portal import Portal
+
+KINDS = ["rule", "fact", "lesson", "decision", "constraint", "reference"]
+TOPICS = ["Working rules", "Writing", "Code", "Environment", "People", "Customer rules"]
+SUBJECTS = ["billing service", "mobile app", "data warehouse", "help centre", "partner portal"]
+CLAIMS = [
+    "is deployed after the nightly tests have passed, by whoever is on call",
+    "keeps its logs for a month and its audit trail for seven years",
+    "needs a second review for every change to its public interface",
+    "haftalık raporunu pazartesi sabahı ürün ekibine gönderir",
+]
+
+
+def made_up_note(number):
+    dice = random.Random(number)
+    return {
+        "text": f"In region {number}, the {dice.choice(SUBJECTS)} {dice.choice(CLAIMS)}.",
+        "kind": dice.choice(KINDS),
+        "topic": dice.choice(TOPICS),
+        "scope": "workspace",
+    }
+
+
+@contextmanager
+def fresh_portal(*, models, on_postgres=False):
+    with TemporaryDirectory() as folder, postgres.Server() if on_postgres else nullcontext() as db:
+        database = {"DATABASE_URL": db.new_database()} if db else {}
+        with Portal(folder, models=models, **database) as portal:
+            yield portal
+
+
+def milliseconds(call):
+    start = time.perf_counter()
+    call()
+    return (time.perf_counter() - start) * 1_000
+
+
+class Report:
+    """Prints figures, each beside its target, and remembers whether all were met."""
+
+    def __init__(self):
+        self.all_met = True
+
+    def line(self, name, shown, value=None, *, least=None, most=None, target=""):
+        verdict = ""
+        if least is not None or most is not None:
+            met = value >= least if most is None else value <= most
+            self.all_met &= met
+            bound = f"at least {target or least}" if most is None else f"at most {target or most}"
+            verdict = f"{bound}: {'met' if met else 'MISSED'}"
+        print(f"{name:<48}{shown:<26}{verdict}", flush=True)
+
+    def share(self, name, outcomes, *, least=None, most=None):
+        outcomes = list(outcomes)
+        if not outcomes:
+            return self.line(name, "no cases")
+        value = sum(outcomes) / len(outcomes)
+        shown = f"{value:.1%} ({sum(outcomes)}/{len(outcomes)})"
+        target = f"{least if most is None else most:.0%}" if (least, most) != (None, None) else ""
+        return self.line(name, shown, value, least=least, most=most, target=target)

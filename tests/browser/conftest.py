@@ -1,0 +1,40 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.browser import DESKTOP, LAUNCH_FLAGS, PHONE
+
+expect.set_options(timeout=30_000)
+
+
+# Not for the whole session: while Playwright's event loop runs, Django refuses to query.
+@pytest.fixture(scope="module")
+def browser(chromium_path):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path, args=LAUNCH_FLAGS)
+
+
+@pytest.fixture(params=[DESKTOP, PHONE], ids=["desktop", "phone"])
+def viewport(request):
+    return request.param
+
+
+@pytest.fixture
+def open_page(browser, viewport):
+    """Opens pages that share no cookies. A script or policy error in any fails the test."""
+    contexts, errors = [], []
+
+    def note_error(message):
+        if message.type == "error" and "status of 4" not in message.text:
+            errors.append(message.text)
+
+    def open_page(**options):
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("console", note_error)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,47 @@
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, check_layout
+from tests.support.made_up import password
+from tests.support.portal import Portal
+
+README = Path(__file__).parents[2] / "README.md"
+pytestmark = [pytest.mark.browser, pytest.mark.live]
+
+
+@pytest.mark.parametrize("viewport", [PHONE], ids=["phone"])
+def test_from_the_printed_link_to_notes_on_a_phone(open_page, tmp_path):
+    page = open_page()
+    with Portal(tmp_path) as portal:
+        page.goto(re.search(r"http\S+/setup/\S+", portal.log)[0])
+        check_layout(page, "setup")
+        page.get_by_label("Workspace name").fill("Our team")
+        page.get_by_label("Username").fill("first")
+        for field in page.locator("[type=password]").all():
+            field.fill(password())
+        page.get_by_role("button", name="Create workspace").click()
+        check_layout(page, "empty")
+
+        page.get_by_role("link", name="Connect an agent").click()
+        page.get_by_label("Label").fill("laptop")
+        page.get_by_role("button", name="Make token").click()
+        token = page.locator("#secret").inner_text()
+        check_layout(page, "token")
+
+        [lines] = re.findall(r"```sh\n(export MEMORYPORTAL_TOKEN.*?)```", README.read_text(), re.S)
+        script = lines.split("\n", 1)[1].replace("http://127.0.0.1:8000", portal.url)
+        environment = os.environ | {"MEMORYPORTAL_TOKEN": token, "no_proxy": "127.0.0.1"}
+        printed = subprocess.check_output(["sh", "-ec", script], env=environment, text=True)
+        text = re.search(r'"text": "([^"]+)"', lines)[1]
+        assert text in printed.split('"context"')[1]
+
+        page.get_by_role("link", name="Memory", exact=True).click()
+        expect(page.locator(".note .text")).to_have_text([text])
+
+        page.goto(f"{portal.url}/api/v1/docs")
+        expect(page.locator(".opblock").first).to_be_visible()

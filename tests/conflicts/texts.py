@@ -1,0 +1,2 @@
+PNPM = "Use pnpm, never npm"
+NPM = "Use npm, never pnpm"

@@ -1,0 +1,162 @@
+"""Plants a marker word, then visits every registered URL as someone who must never see it."""
+
+from urllib.parse import urlencode
+
+import pytest
+from django.contrib.auth.models import Permission
+from django.db import transaction
+from guardian.shortcuts import assign_perm, remove_perm
+
+from conflicts.models import Conflict
+from memoryportal.workspaces.scopes import VIEW
+from notes.models import Note
+from tests.support.cast import refusal
+from tests.support.routes import fill, patterns
+from topics.models import Topic
+
+MARKER = "xylophant"
+# Asks for the marker's notes in every way, without saying the marker.
+QUERY = urlencode({"q": "planted", "status": "all", "resource": "card:1", "limit": 1000})
+
+
+def plant(person, *, shared_pin, **fields):
+    """The marker in every stored field, in an active, an archived and a conflicted note."""
+    extras = {
+        "rationale": f"because {MARKER}",
+        "quote": f"said {MARKER}",
+        "resources": ["card:1", f"card:{MARKER}"],
+        "links": [shared_pin],
+        "kind": "fact",
+        "topic": "Code",
+        **fields,
+    }
+    active = person.agent.add(f"Planted first {MARKER}", **extras)
+    person.agent.patch(f"notes/{active}", text=f"Planted edited {MARKER}")
+    person.by_hand.post(f"notes/{active}/pin")
+    person.agent.delete(f"notes/{person.agent.add(f'Planted archived {MARKER}', **extras)}")
+    person.agent.add(f"Planted held {MARKER}", conflicts_with=shared_pin, **extras)
+
+
+def leaks(visitor):
+    """The requests whose answers hold the marker."""
+    note_ids = list(Note.objects.values_list("pk", flat=True))
+    conflict_ids = list(Conflict.objects.values_list("pk", flat=True))
+    topic_ids = list(Topic.objects.filter(notes__isnull=False).values_list("pk", flat=True))
+    values = {
+        "int": sorted({*note_ids, *conflict_ids, *topic_ids}),
+        "slug": ["team", "elsewhere"],
+        "path": ["card:1"],
+        "str": ["card:1"],
+    }
+    bodies = [
+        {},
+        {"keep": "both"},
+        {"query": "planted"},
+        {"text": "Planted", "links": note_ids[-1:]},
+    ]
+    token, person_token, browser = visitor.agent.client, visitor.by_hand.client, visitor.browser
+    htmx = {"headers": {"HX-Request": "true"}}
+
+    found = set()
+    for route, _view in patterns():
+        for url in fill(route, values):
+            requests = [(browser.get, url, {}), (browser.get, f"{url}?{QUERY}", htmx)]
+            if url.startswith("/api/"):
+                requests += [(token.get, url, {}), (token.get, f"{url}?{QUERY}", {})]
+                json = {"content_type": "application/json"}
+                requests += [(person_token.post, url, {"data": body, **json}) for body in bodies]
+                for send in (person_token.patch, person_token.put, person_token.delete):
+                    requests.append((send, url, {"data": {}, **json}))
+            elif "logout" not in url:
+                requests.append((browser.post, url, {"data": {"action": "edit"}}))
+            for send, address, options in requests:
+                with transaction.atomic():
+                    response = send(address, **options)
+                    transaction.set_rollback(True)
+                assert response.status_code < 500, address
+                if MARKER.encode() in response.getvalue() or MARKER in str(response.headers):
+                    found.add(route)
+    assert browser.get("/").url.startswith("/w/"), "the visitor was signed out on the way"
+    return found
+
+
+@pytest.fixture
+def personal(cast):
+    pin = cast.pin("A shared pin", topic="Code")
+    plant(cast.owner, shared_pin=pin, scope="personal")
+    return pin
+
+
+@pytest.mark.parametrize("visitor", ["teammate", "admin", "superuser", "outsider"])
+def test_a_personal_note_shows_on_no_route(cast, personal, visitor):
+    assert leaks(getattr(cast, visitor)) == set()
+
+
+def test_the_same_visit_does_find_it_for_its_owner(cast, personal):
+    assert leaks(cast.owner) >= {
+        "/api/v1/notes",
+        "/api/v1/notes/<int:id>/history",
+        "/api/v1/runs",
+        "/api/v1/rules",
+        "/api/v1/skeleton",
+        "/api/v1/conflicts",
+        "/w/<slug:slug>/",
+        "/w/<slug:slug>/notes/<int:note_id>/",
+    }
+
+
+def test_one_workspace_shows_on_no_route_of_another(cast):
+    pin = cast.pin(f"Planted pin {MARKER}", topic=f"Topic {MARKER}")
+    plant(cast.admin, shared_pin=pin, scope="workspace")
+    cast.outsider.user.is_superuser = cast.outsider.user.is_staff = True
+    cast.outsider.user.save()
+    assert leaks(cast.outsider) == set()
+
+
+def test_a_hidden_note_answers_exactly_as_a_missing_one(cast, personal):
+    hidden, admin = Note.objects.filter(text__contains=MARKER).first().pk, cast.admin.by_hand
+
+    def answers(note_id):
+        responses = [
+            admin.get(f"notes/{note_id}"),
+            admin.patch(f"notes/{note_id}", text="New"),
+            admin.delete(f"notes/{note_id}"),
+            admin.post(f"notes/{note_id}/pin"),
+            cast.admin.agent.post(f"notes/{note_id}/restore"),
+            admin.post("notes", text="New", links=[note_id]),
+            admin.post("notes", text="New", supersedes=note_id),
+            admin.post("notes", text="New", conflicts_with=note_id),
+            cast.admin.browser.get(f"/w/team/notes/{note_id}/"),
+        ]
+        return [(response.status_code, response.content) for response in responses]
+
+    assert answers(hidden) == answers(987654)
+
+
+def test_a_hidden_note_is_in_no_count_link_flag_or_hint(cast, personal):
+    admin = cast.admin.agent
+    pin = admin.note(personal)
+    assert (pin["links"], pin["flagged"], admin.events(personal)) == ([], False, ["created"])
+    assert "disputed" not in admin.context()
+    assert sum(topic["note_count"] for topic in admin.results("topics")) == 1
+    assert admin.results("conflicts") == admin.results("notifications") == []
+    assert admin.submit(f"Planted edited {MARKER}", kind="fact")["outcome"] == "created"
+    cast.configure(max_notes=1)
+    response = cast.teammate.by_hand.post("notes", text="Planted")
+    assert (refusal(response), response.json()["error"]["nearest"]) == ((409, "memory_full"), [])
+
+
+def test_no_grant_opens_a_personal_scope(cast, personal):
+    user = cast.superuser.user
+    assign_perm(VIEW, user, Note.objects.filter(text__contains=MARKER).first().scope)
+    user.user_permissions.set(Permission.objects.all())
+    assert cast.superuser.by_hand.texts(status="all") == ["A shared pin"]
+
+
+def test_guardian_decides_who_sees_a_shared_scope(cast):
+    scope = Note.objects.get(pk=cast.agent.add("In the project", project="api")).scope
+    assert cast.agent.texts() == ["In the project"]
+    remove_perm(VIEW, cast.workspace.member_group, scope)
+    assert cast.agent.texts() == []
+    assign_perm(VIEW, cast.owner.user, scope)
+    assert "In the project" in cast.agent.context(project="api")
