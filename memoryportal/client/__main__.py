@@ -1,8 +1,42 @@
-import argparse
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+
+from memoryportal.client.errors import Problem
+
+# Each names a module of `commands` with `run(arguments) -> int`. Only the one that is asked for
+# is imported, since a session waits for its hook.
+COMMANDS = {
+    "install": "Connect this repository's agents to a portal.",
+    "uninstall": "Take out what install added.",
+    "doctor": "Check the set-up and say what is wrong.",
+    "hook": "Run by agents: hook session-start, hook session-end.",
+    "mcp": "Run by agents: the portal's MCP server on standard input and output.",
+}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="memoryctl", description="The client of Memory Portal.")
-    parser.parse_args()
-    parser.print_help()
-    return 0
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("-h", "--help"):
+        print(_usage())
+        return 0
+    if name not in COMMANDS:
+        print(f"memoryctl: there is no command {name!r}.\n\n{_usage()}", file=sys.stderr)
+        return 2
+    try:
+        return int(import_module(f"memoryportal.client.commands.{name}").run(arguments))
+    except (Problem, OSError) as problem:
+        print(f"memoryctl: {problem}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _usage() -> str:
+    rows = "\n".join(f"  {name:<12} {summary}" for name, summary in COMMANDS.items())
+    return f"Usage: memoryctl COMMAND [--help]\n\n{rows}"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,14 @@
+class Problem(Exception):
+    """Something that a person can put right. The message says how."""
+
+
+class Unreachable(Problem):
+    """No portal answered."""
+
+
+class Refused(Problem):
+    """The portal answered with an error."""
+
+    def __init__(self, message: str, *, status: int, code: str) -> None:
+        super().__init__(message)
+        self.status, self.code = status, code

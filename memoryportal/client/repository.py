@@ -1,0 +1,89 @@
+"""Finds the repository, and reads which project it says that it serves."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from memoryportal.client.errors import Problem
+from memoryportal.client.files import json_object
+from memoryportal.client.portal import clean_url
+
+LINK_FILE = ".memoryportal.json"
+TIERS = ("basic", "hook", "full")
+CLIENTS = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor"}
+
+
+class Link(NamedTuple):
+    """Committed, so anybody may have written it. It picks among a person's logins, no more."""
+
+    url: str
+    workspace: str
+    project: str | None
+    tier: str
+    clients: list[str]
+
+
+class Repository(NamedTuple):
+    root: Path
+    # The root of the checkout that this one is a worktree of, else the root again.
+    main: Path
+
+    @classmethod
+    def around(cls, folder: Path) -> Repository:
+        folder = folder.resolve()
+        for root in (folder, *folder.parents):
+            if (root / ".git").exists() or (root / LINK_FILE).exists():
+                return cls(root, _main_checkout(root))
+        return cls(folder, folder)
+
+    def link(self) -> Link | None:
+        for root in (self.root, self.main):
+            if (root / LINK_FILE).is_file():
+                return parse_link(_read_small(root / LINK_FILE))
+        return None
+
+
+def parse_link(content: bytes) -> Link:
+    fields = json_object(content)
+    link = Link(*(fields.get(name) for name in Link._fields))  # type: ignore[arg-type]
+    if not (
+        isinstance(link.url, str)
+        and _is_slug(link.workspace)
+        and (link.project is None or _is_slug(link.project))
+        and link.tier in TIERS
+        and isinstance(link.clients, list)
+        and all(client in list(CLIENTS) for client in link.clients)
+    ):
+        raise Problem(f"{LINK_FILE} is damaged. Mend it, or delete it and run install again.")
+    return link._replace(url=clean_url(link.url))
+
+
+def _is_slug(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[\w-]{1,100}", value, re.ASCII))
+
+
+def _main_checkout(root: Path) -> Path:
+    """Reads Git's own pointers, which is much quicker than starting Git."""
+    try:
+        private = _follow(root / ".git", prefix="gitdir:")
+        common = _follow(private / "commondir")
+        # A downloaded folder can claim any parent, so the parent must know it too.
+        known = private.parent.parent == common and _follow(private / "gitdir") == root / ".git"
+    except (OSError, ValueError):
+        return root
+    if not known:
+        return root
+    return common.parent if common.name == ".git" else common
+
+
+def _follow(pointer: Path, prefix: str = "") -> Path:
+    target = os.fsdecode(_read_small(pointer)).removeprefix(prefix).strip()
+    return (pointer.parent / target).resolve()
+
+
+def _read_small(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(65_536)

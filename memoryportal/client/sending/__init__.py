@@ -1,0 +1,1 @@
+"""Sending what a person typed, at tier full."""

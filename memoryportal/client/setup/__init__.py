@@ -1,0 +1,1 @@
+"""The changes that install makes and uninstall takes back."""
