@@ -66,7 +66,11 @@ def _catch_up(event: Event, portal: Portal) -> None:
     if agreed := consent.given(repository, repository.link()):
         # If the portal is away when this session ends, this is all that is known of the switch.
         me = portal.me()
-        consent.note_switch(logins.key(portal.url, me.workspace), on=me.learn_from_coding)
+        login = logins.key(portal.url, me.workspace)
+        if not consent.switch_was_on(login):
+            # A session may have crashed while it was off, and be resumed now.
+            consent.exclude_until(login, time.time())
+        consent.note_switch(login, on=me.learn_from_coding)
         if outbox.waiting():
             outbox.start_sender(outbox.RETRY, agreed.login)
 

@@ -49,9 +49,11 @@ def withdraw(repository: Repository) -> None:
     home.put(CONSENTS, str(repository.main), None)
 
 
-def exclude_until(main: Path, moment: float) -> None:
-    if (consent := stored(main)) and consent.since < moment:
-        home.put(CONSENTS, str(main), consent._replace(since=moment)._asdict())
+def exclude_until(login: str, moment: float) -> None:
+    """In every repository, since the switch is the person's."""
+    for main in home.read(CONSENTS):
+        if (consent := stored(Path(main))) and consent.login == login and consent.since < moment:
+            home.put(CONSENTS, main, consent._replace(since=moment)._asdict())
 
 
 def note_switch(login: str, *, on: bool) -> None:

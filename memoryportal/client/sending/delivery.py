@@ -129,7 +129,7 @@ def _batches(messages: list[Message]) -> Iterator[list[Message]]:
 
 def _withhold(session: Session) -> None:
     """The time covers lines that are written late, the ids a fork that replays them as new."""
-    consent.exclude_until(Path(session.repository), session.ended)
+    consent.exclude_until(session.login, session.ended)
     messages = read_transcript(Path(session.transcript)).messages
     ledger.settle({message.id for message in messages} - ledger.settled())
     _record(session, "nothing sent, since your switch was off when last seen.")

@@ -92,11 +92,11 @@ class Plan:
     def _with(self, part: Part, path: Path, before: str | None) -> str:
         mark = BOM if before and before.startswith(BOM) else ""
         after = mark + part.edit.add(before and before.removeprefix(BOM))
-        if after != before and _strip(part, before) == before:
-            stripped = _strip(part, after)
+        if after != before:
+            original, stripped = self._without(part, path, before), _strip(part, after)
             self.originals.pop(self._name(path), None)
-            if stripped != before:
-                self.originals[self._name(path)] = {"stripped": stripped, "text": before}
+            if stripped != original:
+                self.originals[self._name(path)] = {"stripped": stripped, "text": original}
         return after
 
     def _without(self, part: Part, path: Path, before: str | None) -> str | None:
