@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-import torch
-
+from memoryportal.judge import comparer, stored
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder
-from memoryportal.judge.ranking import Index
-from memoryportal.judge.verdicts import Filing, Finding, Known, Relation, TopicProfile
+from memoryportal.judge.filer import Filer
+from memoryportal.judge.pairs import PairModel
+from memoryportal.judge.verdicts import Filing, Finding, Known, TopicProfile
 
 
 class Judge:
     def __init__(self, embedder: Embedder, deberta: Deberta) -> None:
         self.embedder = embedder
-        self._deberta = deberta
+        self._pairs = PairModel(deberta, stored.read("pairs"))
+        self._thresholds = comparer.Thresholds.from_tensors(stored.read("thresholds"))
+        self._filer = Filer(embedder, deberta, stored.read("filing"))
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
+        """Raises `ModelUnavailable` when a model cannot be found, fetched or read."""
         return cls(Embedder.load(folder), Deberta.load(folder))
 
     def compare(
@@ -31,23 +33,15 @@ class Judge:
         thorough: bool = True,
     ) -> list[Finding]:
         """The others that the note contradicts or repeats, strongest first."""
-        index = Index([other.text for other in others], [other.vector for other in others])
-        findings = []
-        for position in index.nearest(note.text, note.vector, 3 if thorough else 2):
-            pair = (note.text, others[position].text)
-            model = self._deberta
-            states, packing = model.embed([model.tokenize(*pair), model.tokenize(*pair[::-1])])
-            firsts = packing.firsts(model.run(states, packing, range(len(model.layers))))
-            logits = model.classifier(torch.nn.functional.gelu(model.pooler(firsts)))
-            same, _, opposed = logits.softmax(1).amin(0).tolist()
-            if opposed > 0.95:
-                findings.append(Finding(position, Relation.CONFLICT, opposed, sure=False))
-            elif same > 0.8:
-                findings.append(Finding(position, Relation.DUPLICATE, same, sure=False))
-        return sorted(findings, key=lambda finding: -finding.probability)
+        if not thorough:
+            reach = comparer.QUICK
+        else:
+            reach = comparer.FROM_A_PIN if note_is_pinned else comparer.THOROUGH
+        readings = comparer.read_closest(
+            self._pairs.logits, note, others, reach, note_is_pinned=note_is_pinned
+        )
+        return comparer.findings(readings, self._thresholds)
 
     def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
-        if not topics:
-            return Filing(None, "fact")
-        labels = self.embedder.embed([f"{topic.name}. {topic.description}" for topic in topics])
-        return Filing(int(np.argmax(labels @ note.vector)), "fact")
+        """Guess the note's topic, among the given ones, and its kind."""
+        return self._filer.file(note, topics)

@@ -62,7 +62,7 @@ class Dense:
         self._bias = torch.cat([read(f"{name}.bias") for name in names])
 
     def __call__(self, states: Tensor) -> Tensor:
-        product: Tensor = _FrozenProduct.apply(states, self)  # type: ignore[no-untyped-call]
+        product: Tensor = _FrozenProduct.apply(states, self)
         return product.add_(self._bias)
 
     @cached_property
@@ -84,7 +84,7 @@ class _FrozenProduct(torch.autograd.Function):
 
 
 def _for_speed(weight: Tensor) -> Tensor:
-    has_onednn: bool = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    has_onednn: bool = torch.backends.mkldnn.is_available()
     return weight.to_mkldnn() if has_onednn else weight
 
 

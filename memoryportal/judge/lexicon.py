@@ -61,7 +61,7 @@ class Lexicon:
 
 def _likeness(term: str, stems: set[str], form: str) -> float:
     """Judge by the shared beginning, which survives suffixes in any language."""
-    shared = len(commonprefix((term, form)))
+    shared = len(commonprefix((term, form)))  # noqa: RUF071 (words, not paths)
     overlap = 2 * shared / (len(term) + len(form))
     if shared == len(term):
         # "12" is no beginning of "120", nor "c" of "c#".

@@ -10,7 +10,7 @@ from memoryportal.judge.lexicon import Lexicon
 
 Vector: TypeAlias = NDArray[np.float32]
 
-_WORD_WEIGHT = 0.8
+_WORD_WEIGHT = 0.35
 _LEAST_COVERAGE = 0.15
 _LEAST_SIMILARITY = 0.4
 _LEAST_SHARE_OF_BEST = 0.5
@@ -26,7 +26,7 @@ class Index:
 
     def search(self, query: str, query_vector: Vector | None) -> list[int]:
         """The notes that match, best first."""
-        coverage, similarity = self.signals(query, query_vector)
+        coverage, similarity = self._signals(query, query_vector)
         matches = (coverage >= _LEAST_COVERAGE) | (similarity >= _LEAST_SIMILARITY)
         if not query.strip() or not matches.any():
             return []
@@ -36,10 +36,14 @@ class Index:
 
     def nearest(self, text: str, vector: Vector | None, count: int) -> list[int]:
         """The closest notes, however far they are."""
-        coverage, similarity = self.signals(text, vector)
-        return _best_first(similarity + _WORD_WEIGHT * coverage)[:count]
+        return _best_first(self.closeness(text, vector))[:count]
 
-    def signals(self, text: str, vector: Vector | None) -> tuple[Vector, Vector]:
+    def closeness(self, text: str, vector: Vector | None) -> Vector:
+        """A score for each note, from about 0 for an unrelated one to over 1 for a copy."""
+        coverage, similarity = self._signals(text, vector)
+        return similarity + _WORD_WEIGHT * coverage
+
+    def _signals(self, text: str, vector: Vector | None) -> tuple[Vector, Vector]:
         """For each note, its share of the text's words and its similarity in meaning."""
         coverage = self._lexicon.coverage(text)
         if vector is None or not self._embedded.any():

@@ -14,7 +14,7 @@ WEIGHTS = "model.safetensors"
 _FILES = (CONFIG, TOKENIZER, WEIGHTS)
 
 
-class ModelUnavailable(Exception):  # noqa: N818
+class ModelUnavailable(Exception):
     """A model cannot be used. The message says why, in words fit to show an admin."""
 
 

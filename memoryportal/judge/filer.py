@@ -1,0 +1,129 @@
+"""Guess a note's topic and kind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from memoryportal.judge.deberta import Deberta
+from memoryportal.judge.embedder import Embedder
+from memoryportal.judge.verdicts import Filing, Known, TopicProfile
+
+INBOX = "inbox"
+TOPIC_KEYS = (
+    "working-rules",
+    "writing",
+    "code",
+    "environment",
+    "product-decisions",
+    "people",
+    "customer-rules",
+    INBOX,
+)
+KINDS = ("rule", "fact", "lesson", "decision", "constraint", "reference")
+
+_POOLED_LAYERS = (4, 6, 8, 10)
+# A topic's name and description count as much as this many of its notes.
+_LABEL_WEIGHT = 2
+_LABELS_REMEMBERED = 512
+
+
+@dataclass(frozen=True)
+class Features:
+    """A text as the two models see it."""
+
+    layer_means: Tensor
+    vector: Tensor
+
+    @property
+    def blocks(self) -> list[Tensor]:
+        return [*self.layer_means, self.vector]
+
+    @property
+    def subject(self) -> Tensor:
+        """The middle layers, which say most about what a text is about."""
+        return self.layer_means[1:3].mean(0)
+
+
+class Filer:
+    def __init__(self, embedder: Embedder, deberta: Deberta, weights: Mapping[str, Tensor]) -> None:
+        self._embedder = embedder
+        self._deberta = deberta
+        self._heads = Heads(weights)
+        self._label_features = lru_cache(_LABELS_REMEMBERED)(self._read_label)
+
+    def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
+        [features] = read_features(self._deberta, [note])
+        return Filing(self._topic(features, topics), self._heads.kind(features))
+
+    def _topic(self, note: Features, topics: Sequence[TopicProfile]) -> int | None:
+        pulls = {
+            position: self._pull(note, topic)
+            for position, topic in enumerate(topics)
+            if not topic.default_keys
+        }
+        if pulls and max(pulls.values()) > 0:
+            return max(pulls, key=pulls.__getitem__)
+        # A note whose default topic was deleted stays in the Inbox: the runner-up would be wrong.
+        key = self._heads.default_topic(note)
+        return next((at for at, topic in enumerate(topics) if key in topic.default_keys), None)
+
+    def _pull(self, note: Features, topic: TopicProfile) -> float:
+        label = self._label_features(label_of(topic.name, topic.description))
+        return self._heads.pull(self._heads.evidence(note, label, torch.tensor(topic.note_vectors)))
+
+    def _read_label(self, text: str) -> Features:
+        return read_features(self._deberta, [Known(text, self._embedder.embed([text])[0])])[0]
+
+
+class Heads:
+    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+        self._weights = weights
+
+    def kind(self, note: Features) -> str:
+        return KINDS[int(self._scores("kind", torch.cat(note.blocks)).argmax())]
+
+    def default_topic(self, note: Features) -> str:
+        return TOPIC_KEYS[int(self._scores("topic", torch.cat(note.blocks)).argmax())]
+
+    def evidence(self, note: Features, label: Features, note_vectors: Tensor) -> Tensor:
+        """What speaks for a team's own topic, and how well a default topic would serve instead."""
+        centre = _LABEL_WEIGHT * label.vector + note_vectors.sum(0)
+        whitening = self._weights["subject.whitening"]
+        note_subject = (note.subject - self._weights["subject.note_centre"]) @ whitening
+        label_subject = (label.subject - self._weights["subject.label_centre"]) @ whitening
+        defaults = self._scores("topic", torch.cat(note.blocks))
+        return torch.stack(
+            [
+                functional.cosine_similarity(note.vector, centre, dim=0),
+                functional.cosine_similarity(note_subject, label_subject, dim=0),
+                defaults[: TOPIC_KEYS.index(INBOX)].max(),
+                defaults[TOPIC_KEYS.index(INBOX)],
+            ]
+        )
+
+    def pull(self, evidence: Tensor) -> float:
+        """Above zero, the note belongs in the team's own topic."""
+        return float(self._scores("own", evidence))
+
+    def _scores(self, head: str, inputs: Tensor) -> Tensor:
+        return inputs @ self._weights[f"{head}.matrix"] + self._weights[f"{head}.bias"]
+
+
+def label_of(name: str, description: str) -> str:
+    return f"{name}. {description}".strip()
+
+
+def read_features(deberta: Deberta, notes: Sequence[Known]) -> list[Features]:
+    states, packing = deberta.embed([deberta.tokenize(note.text) for note in notes])
+    means = []
+    for start, stop in zip((0, *_POOLED_LAYERS), _POOLED_LAYERS, strict=False):
+        states = deberta.run(states, packing, range(start, stop))
+        means.append(packing.means(states))
+    return [
+        Features(layer_means, torch.tensor(note.vector))
+        for layer_means, note in zip(torch.stack(means, dim=1), notes, strict=True)
+    ]

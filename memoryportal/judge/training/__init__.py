@@ -1,0 +1,1 @@
+"""Builds the files in `judge/weights` from the model-labelled examples."""

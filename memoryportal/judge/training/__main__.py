@@ -1,0 +1,72 @@
+"""Rebuild every trained weight and print the held-out figures."""
+
+import argparse
+import logging
+from pathlib import Path
+
+import torch
+from platformdirs import user_cache_path
+
+from memoryportal.judge import stored
+from memoryportal.judge.comparer import Thresholds
+from memoryportal.judge.deberta import Deberta
+from memoryportal.judge.embedder import Embedder, MiniLM
+from memoryportal.judge.pairs import PairModel
+from memoryportal.judge.training import adapter, corpus, filing, lessons, vectors, workspace_trial
+from memoryportal.judge.training.compute import FrozenStates
+
+log = logging.getLogger(__name__)
+
+
+def main() -> None:
+    options = _parse_options()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    # Sums then add up in one order on any machine. `in_parallel` uses the other cores.
+    torch.set_num_threads(1)
+    minilm, deberta = MiniLM.load(options.models), Deberta.load(options.models)
+    frozen = FrozenStates(deberta, options.cache)
+    workspaces = corpus.training_workspaces()
+
+    log.info("Fitting the projection")
+    features = vectors.Features(minilm, corpus.pair_texts(), options.cache)
+    pins = [pin for workspace in workspaces for pin in workspace]
+    stored.write("projection", vectors.fit_projection(features, pins))
+    projection = stored.read("projection")
+    known = features.projected(projection)
+
+    if not options.keep_adapter:
+        log.info("Training the adapter")
+        stored.write("pairs", adapter.train(deberta, frozen, lessons.course(workspaces, known)))
+
+    log.info("Choosing thresholds")
+    trials = workspace_trial.run(PairModel(deberta, stored.read("pairs")), frozen, known)
+    stored.write("thresholds", workspace_trial.choose_thresholds(trials))
+    thresholds = Thresholds.from_tensors(stored.read("thresholds"))
+
+    log.info("Fitting topic and kind")
+    heads, filed = filing.train(filing.read_examples(Embedder(minilm, projection), deberta))
+    stored.write("filing", heads)
+
+    compared = workspace_trial.comparison_figures(trials, thresholds)
+    print(thresholds, *compared, *workspace_trial.search_figures(known), *filed, sep="\n")
+
+
+def _parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m memoryportal.judge.training", description=__doc__)
+    parser.add_argument("--models", type=Path, help="a folder with one subfolder for each model")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=user_cache_path("memoryportal") / "training",
+        help="where results of the pretrained layers are kept (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--keep-adapter",
+        action="store_true",
+        help="skip the slowest step and use the adapter that is already there",
+    )
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    main()

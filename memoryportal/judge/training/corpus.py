@@ -1,0 +1,98 @@
+"""The model-labelled examples, and which of them are held out of training."""
+
+import json
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+EXAMPLES = Path(__file__).parent / "examples"
+UNSEEN_WORKSPACE = "team"
+FOLDS = 5
+GROUPS = ("named", "generic", "unseen")
+_GENERIC_WORKSPACES = ("plain", "crew")
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A pinned note, the notes written against it, and a query that should find it."""
+
+    lang: str
+    pinned: str
+    conflict: list[str]
+    compatible: list[str]
+    duplicate: list[str]
+    query: str
+    workspace: str
+
+    @property
+    def held_out(self) -> bool:
+        return self.workspace == UNSEEN_WORKSPACE or fold_of(self.pinned) == 0
+
+    @property
+    def group(self) -> str:
+        """Figures are kept apart by group, since a proper name makes a pin easier to find."""
+        if self.workspace == UNSEEN_WORKSPACE:
+            return "unseen"
+        return "generic" if self.workspace in _GENERIC_WORKSPACES else "named"
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.conflict, *self.compatible, *self.duplicate]
+
+
+@dataclass(frozen=True)
+class FiledNote:
+    lang: str
+    text: str
+    topic: str
+    kind: str
+
+    @property
+    def fold(self) -> int:
+        return fold_of(self.text)
+
+
+@dataclass(frozen=True)
+class OwnTopic:
+    name: str
+    description: str
+    notes: list[str]
+
+
+def workspaces() -> dict[str, list[Pin]]:
+    """Pins by the prefix of their file. Those of one workspace do not contradict each other."""
+    pins = defaultdict(list)
+    for path in sorted(EXAMPLES.glob("pairs/*.jsonl")):
+        name = path.stem.rpartition("-")[0]
+        pins[name] += [Pin(**row, workspace=name) for row in _rows(path)]
+    return dict(pins)
+
+
+def training_workspaces() -> list[list[Pin]]:
+    kept = ([pin for pin in pins if not pin.held_out] for pins in workspaces().values())
+    return [pins for pins in kept if pins]
+
+
+def filed_notes() -> list[FiledNote]:
+    paths = sorted(EXAMPLES.glob("notes/*.jsonl"))
+    return [FiledNote(**row) for path in paths for row in _rows(path)]
+
+
+def own_topics() -> list[OwnTopic]:
+    return [OwnTopic(**row) for row in _rows(EXAMPLES / "own-topics.jsonl")]
+
+
+def pair_texts() -> list[str]:
+    pins = [pin for workspace in workspaces().values() for pin in workspace]
+    return [text for pin in pins for text in (pin.pinned, pin.query, *pin.notes)]
+
+
+def fold_of(text: str) -> int:
+    # A hash keeps each example in its fold when others are added.
+    return zlib.crc32(text.encode()) % FOLDS
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line]

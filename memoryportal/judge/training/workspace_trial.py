@@ -1,0 +1,125 @@
+"""Try held-out notes and queries against whole workspaces, and choose the thresholds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from memoryportal.judge import comparer
+from memoryportal.judge.comparer import Reading, Thresholds
+from memoryportal.judge.pairs import Label, Pair, PairModel
+from memoryportal.judge.ranking import Index
+from memoryportal.judge.training import corpus
+from memoryportal.judge.training.compute import FrozenStates, in_parallel
+from memoryportal.judge.training.corpus import Pin
+from memoryportal.judge.training.figures import Figure, share
+from memoryportal.judge.verdicts import Finding, Known, Relation
+
+_WORKSPACE_SIZE = 200
+_FILLER_WORKSPACE = "trades"
+_MOST_FLAGGED = 0.04
+_MOST_MERGED = 0.005
+_SURE_PRECISION = 0.99
+
+
+@dataclass(frozen=True)
+class Trial:
+    pin: Pin
+    position: int | None
+    """Where the pin stands in the workspace. None for a note about a subject that has no pin."""
+    label: Label
+    readings: list[Reading]
+
+
+def run(model: PairModel, frozen: FrozenStates, known: Mapping[str, Known]) -> list[Trial]:
+    def logits(pairs: Sequence[Pair]) -> Tensor:
+        return model.finish(*frozen.of(pairs))
+
+    def try_pin(case: tuple[Pin, list[str]]) -> list[Trial]:
+        pin, texts = case
+        pins = [known[text] for text in texts]
+        trials = []
+        for label, notes in (
+            (Label.CONFLICT, pin.conflict),
+            (Label.COMPATIBLE, pin.compatible),
+            (Label.DUPLICATE, pin.duplicate),
+        ):
+            for note in notes:
+                readings = comparer.read_closest(logits, known[note], pins, comparer.THOROUGH)
+                trials.append(Trial(pin, texts.index(pin.pinned), label, readings))
+        # Taken out of its workspace, the pin serves as a note on an unrelated subject.
+        if corpus.fold_of(pin.query) == 0:
+            rest = [other for other in pins if other.text != pin.pinned]
+            readings = comparer.read_closest(logits, known[pin.pinned], rest, comparer.THOROUGH)
+            trials.append(Trial(pin, None, Label.COMPATIBLE, readings))
+        return trials
+
+    return [trial for trials in in_parallel(try_pin, _held_out_pins()) for trial in trials]
+
+
+def choose_thresholds(trials: Sequence[Trial]) -> dict[str, Tensor]:
+    """Spend the allowed share of mistakes. The unseen workspace has no say."""
+    trials = [trial for trial in trials if trial.pin.workspace != corpus.UNSEEN_WORKSPACE]
+    conflict = np.array([max(reading.conflict for reading in t.readings) for t in trials])
+    duplicate = np.array([max(reading.duplicate for reading in t.readings) for t in trials])
+    labels = np.array([trial.label for trial in trials])
+    surest_first = np.argsort(-conflict)
+    precision = (labels[surest_first] == Label.CONFLICT).cumsum() / np.arange(1, len(trials) + 1)
+    thresholds = {
+        "conflict": np.quantile(conflict[labels != Label.CONFLICT], 1 - _MOST_FLAGGED),
+        "sure_conflict": conflict[surest_first][precision >= _SURE_PRECISION].min(initial=1.0),
+        "duplicate": np.quantile(duplicate[labels != Label.DUPLICATE], 1 - _MOST_MERGED),
+    }
+    return {name: torch.tensor(float(value)) for name, value in thresholds.items()}
+
+
+def comparison_figures(trials: Sequence[Trial], thresholds: Thresholds) -> Iterator[Figure]:
+    for group in corpus.GROUPS:
+        outcomes = [
+            _Outcome(trial, comparer.findings(trial.readings, thresholds))
+            for trial in trials
+            if trial.pin.group == group
+        ]
+        for name, label, mistake, relation in (
+            ("conflicts caught", Label.CONFLICT, "other notes flagged", Relation.CONFLICT),
+            ("paraphrases merged", Label.DUPLICATE, "other notes merged", Relation.DUPLICATE),
+        ):
+            theirs = [outcome for outcome in outcomes if outcome.trial.label == label]
+            others = [outcome for outcome in outcomes if outcome.trial.label != label]
+            yield share(f"{group}: {name}", (o.found_own_pin(relation) for o in theirs))
+            yield share(f"{group}: {mistake}", (o.found_any_pin(relation) for o in others))
+        sure = [o.trial for o in outcomes if any(finding.sure for finding in o.findings)]
+        yield share(f"{group}: sure conflicts right", (t.label == Label.CONFLICT for t in sure))
+
+
+def search_figures(known: Mapping[str, Known]) -> Iterator[Figure]:
+    found: dict[str, list[bool]] = {group: [] for group in corpus.GROUPS}
+    for pin, texts in _held_out_pins():
+        index = Index(texts, [known[text].vector for text in texts])
+        best = index.search(pin.query, known[pin.query].vector)[:3]
+        found[pin.group].append(texts.index(pin.pinned) in best)
+    return (share(f"{group}: search answer in the top 3", hits) for group, hits in found.items())
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    trial: Trial
+    findings: list[Finding]
+
+    def found_any_pin(self, relation: Relation) -> bool:
+        return any(finding.relation == relation for finding in self.findings)
+
+    def found_own_pin(self, relation: Relation) -> bool:
+        wanted = (self.trial.position, relation)
+        return any((finding.position, finding.relation) == wanted for finding in self.findings)
+
+
+def _held_out_pins() -> Iterator[tuple[Pin, list[str]]]:
+    """Each held-out pin with all pins of its workspace. A small one is filled up from another."""
+    workspaces = corpus.workspaces()
+    for pins in workspaces.values():
+        filler = workspaces[_FILLER_WORKSPACE][: max(_WORKSPACE_SIZE - len(pins), 0)]
+        texts = [pin.pinned for pin in (*pins, *filler)]
+        yield from ((pin, texts) for pin in pins if pin.held_out)
