@@ -1,18 +1,34 @@
-"""Django runs as WSGI on a few threads, which serves several times what its ASGI handler does."""
+"""MCP on its own path, and Django for the rest.
+
+Django runs as WSGI on a few threads, which serves several times what its ASGI handler does.
+"""
 
 import os
+from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memoryportal.serving.bodies import ReadBodyFirst
 
-# Also the number of database connections of a web process.
+# Each holds one database connection.
 THREADS = 6
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memoryportal.settings")
-application = ReadBodyFirst(
-    WSGIMiddleware(get_wsgi_application(), workers=THREADS),  # type: ignore[arg-type]
-    limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-)
+
+def build() -> ASGIApp:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memoryportal.settings")
+    django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+    from memoryportal.mcp.server import PATH, McpApp  # needs Django to be set up
+
+    mcp = McpApp()
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        for_mcp = scope["type"] == "lifespan" or scope["path"] in (PATH, f"{PATH}/")
+        await (mcp if for_mcp else django)(scope, receive, send)
+
+    return ReadBodyFirst(route, limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+
+
+application = build()

@@ -41,6 +41,8 @@ INSTALLED_APPS = [
     "memoryportal",
     "memoryportal.workspaces",
     "memoryportal.background",
+    "memoryportal.learning",
+    "memoryportal.mcp",
     "memoryportal.site",
     "topics",
     "notes",

@@ -1,17 +1,19 @@
 """What a writer hands to the gate, and the same once it has been checked."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, NotDictated
+from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeKind
 from notes import fields
 from notes.models import Kind, Run, Source
 from notes.runs import get_run
+
+MOST_LINKS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,10 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
     kind, rationale = fields.kind(draft.kind), fields.rationale(draft.rationale)
     topic = fields.topic_name(draft.topic)
     resources = [fields.resource_key(key) for key in draft.resources]
+    if max(len(draft.resources), len(draft.links)) > MOST_LINKS:
+        raise Invalid(
+            _("A note takes at most %(limit)d links and as many resources.") % {"limit": MOST_LINKS}
+        )
     run = get_run(actor, draft.run) if draft.run else None
 
     dictated = draft.dictated and not actor.is_person
@@ -75,8 +81,8 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
     source = Source(**Source.fields_for(actor), run=run, quote=quote, dictated=dictated)
     source.client = (run and run.client) or source.client
     if draft.idempotency_key:
-        source.retry_key = _digest(actor.member.pk, draft.idempotency_key)
-        source.request_digest = _digest(scope.pk, text)
+        source.retry_key = digest(actor.member.pk, draft.idempotency_key)
+        source.request_digest = digest(scope.pk, text)
     return CleanDraft(
         text=text,
         scope=scope,
@@ -88,7 +94,3 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
         pinned=(actor.is_person or dictated) and actor.member_manages(scope.pk),
         notices=notices,
     )
-
-
-def _digest(owner_id: int, value: str) -> str:
-    return hashlib.sha256(f"{owner_id}:{value}".encode(errors="replace")).hexdigest()

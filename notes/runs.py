@@ -39,10 +39,21 @@ def start_run(
         return Run.objects.create(member=actor.member, **details), given
     run, created = actor.member.runs.get_or_create(session=session, defaults=details)
     if not created:
-        record_entries(run, Run.unpack(given.full_ids))
-        indexed = Run.pack(Run.unpack(f"{run.indexed_ids} {given.indexed_ids}"))
-        Run.objects.filter(pk=run.pk).update(indexed_ids=indexed)
+        record_recall(run, given)
     return run, given
+
+
+def open_run(actor: Actor, *, project: str | None = None) -> Run:
+    """A run that has been given nothing yet."""
+    actor.require_member_rights()
+    return actor.member.runs.create(project=actor.project(project), client=actor.client)
+
+
+def record_recall(run: Run, given: Recall) -> None:
+    """Memory was given to a run that had already started."""
+    record_entries(run, Run.unpack(given.full_ids))
+    run.indexed_ids = Run.pack(Run.unpack(f"{run.indexed_ids} {given.indexed_ids}"))
+    run.save(update_fields=["indexed_ids"])
 
 
 def get_run(actor: Actor, run_id: int) -> Run:

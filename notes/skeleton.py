@@ -26,9 +26,13 @@ PINS_LEFT_OUT = "{count} more pinned notes were left out; search memory to fetch
 @dataclass(frozen=True)
 class Skeleton:
     context: str
-    pinned: int
+    note_ids: list[int]
     # Pinned notes that did not fit.
     omitted: int
+
+    @property
+    def pinned(self) -> int:
+        return len(self.note_ids)
 
 
 def skeleton(actor: Actor, project: Project | None) -> Skeleton:
@@ -49,7 +53,9 @@ def compose(memory: Memory, max_chars: int) -> Skeleton:
 
     body = PINS * bool(pins) + "".join(kept) + PINS_LEFT_OUT.format(count=omitted) * bool(omitted)
     body += TOPICS * bool(topics) + "".join(topics)
-    return Skeleton(lines.OPENING + body + lines.CLOSING, len(kept), omitted)
+    fitting = set(kept)
+    note_ids = [pin.note_id for pin in pins if pin.full in fitting]
+    return Skeleton(lines.OPENING + body + lines.CLOSING, note_ids, omitted)
 
 
 @receiver(note_saved)

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 from django.conf import settings
-from django.core.cache import cache
 
 from memoryportal.background import loading
 from tests.support import postgres
@@ -31,7 +30,6 @@ def pytest_runtest_makereport():
 
 @pytest.fixture
 def cast(db):
-    cache.clear()
     return Cast()
 
 

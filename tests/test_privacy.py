@@ -34,6 +34,8 @@ def plant(person, *, shared_pin, **fields):
     person.agent.patch(f"notes/{active}", text=f"Planted edited {MARKER}")
     person.by_hand.post(f"notes/{active}/pin")
     person.agent.delete(f"notes/{person.agent.add(f'Planted archived {MARKER}', **extras)}")
+    message = {"id": "1", "text": f"Planted message {MARKER}"}
+    person.agent.post("messages", channel="chat", thread="t", messages=[message])
     person.agent.add(f"Planted held {MARKER}", conflicts_with=shared_pin, **extras)
 
 

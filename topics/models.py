@@ -34,6 +34,8 @@ def name_key(name: str) -> str:
 class TopicQuerySet(models.QuerySet["Topic"]):
     def named(self, workspace: Workspace, name: str) -> "Topic | None":
         """Find a topic by its present or a former name, in either language and any case."""
+        if "\x00" in name:  # PostgreSQL cannot even look for it
+            return None
         return self.filter(names__workspace=workspace, names__key=name_key(name)).first()
 
     def inbox(self, workspace: Workspace) -> "Topic":

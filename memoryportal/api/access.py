@@ -1,14 +1,14 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from django.conf import settings
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
-from rest_framework.throttling import SimpleRateThrottle
+from rest_framework.throttling import BaseThrottle
 
 from memoryportal.workspaces import tokens
 from memoryportal.workspaces.models import Token, User
+from memoryportal.workspaces.rate import count_write
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -32,13 +32,8 @@ class MayRead(BasePermission):
         return True
 
 
-class WriteRate(SimpleRateThrottle):
-    """Counts each token's writes, in this process."""
-
-    def get_rate(self) -> str | None:
-        return f"{settings.WRITE_RATE}/min" if settings.WRITE_RATE else None
-
-    def get_cache_key(self, request: Request, view: Any) -> str | None:
-        if request.method in SAFE_METHODS or not isinstance(request.auth, Token):
-            return None
-        return f"writes:{request.auth.digest}"
+class WriteRate(BaseThrottle):
+    def allow_request(self, request: Request, view: "APIView") -> bool:
+        if request.method not in SAFE_METHODS and isinstance(request.auth, Token):
+            count_write(request.auth)
+        return True

@@ -29,18 +29,17 @@ def for_status(status: int) -> HttpResponse:
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
-        return Response(body(error.code, error.message, **error.details), error.status)
+        response = Response(body(error.code, error.message, **error.details), error.status)
+        if seconds := error.details.get("retry_after"):
+            response["Retry-After"] = seconds
+        return response
     if not isinstance(error, exceptions.APIException):
         return None
-    headers = {}
-    if header := getattr(error, "auth_header", None):
-        headers["WWW-Authenticate"] = header
-    if isinstance(error, exceptions.Throttled):
-        headers["Retry-After"] = str(max(1, getattr(error, "wait", None) or 1))
     code = CODES.get(error.status_code, error.default_code)
-    return Response(
-        body(code, " ".join(_sentences(error.detail))), error.status_code, headers=headers
-    )
+    response = Response(body(code, " ".join(_sentences(error.detail))), error.status_code)
+    if challenge := getattr(error, "auth_header", None):
+        response["WWW-Authenticate"] = challenge
+    return response
 
 
 def refuse_large_bodies(

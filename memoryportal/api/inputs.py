@@ -8,11 +8,11 @@ from rest_framework import serializers
 
 from conflicts.models import Keep
 from memoryportal.core.errors import Forbidden, Invalid
+from memoryportal.learning.models import Conversation
 from memoryportal.workspaces.models import ScopeKind
 from notes import search
 from notes.models import Run, Status
 
-MOST_LINKS = 50
 MOST_RESULTS = 1_000
 
 
@@ -58,7 +58,7 @@ class Input(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
-            raise Invalid("The body must be a JSON object.")
+            raise Invalid("The body, and each message in it, must be a JSON object.")
         given = {name: value for name, value in data.items() if value is not None}
         unknown = given.keys() - self.fields.keys()
         if protected := sorted(unknown & self.protected):
@@ -101,8 +101,8 @@ class NewNote(Input):
     dictated = Flag(required=False, help_text="The person told you to keep this. Needs a quote.")
     quote = Text()
     run = Number()
-    resources = serializers.ListField(child=Text(), required=False, max_length=MOST_LINKS)
-    links = serializers.ListField(child=Number(), required=False, max_length=MOST_LINKS)
+    resources = serializers.ListField(child=Text(), required=False)
+    links = serializers.ListField(child=Number(), required=False)
     supersedes = Number(help_text="An unpinned note of the same scope that this one replaces.")
     conflicts_with = Number(help_text="A note that this one contradicts.")
 
@@ -124,6 +124,23 @@ class NewRun(Input):
     max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
     client = Text()
     session = Text(help_text="Your id for the conversation. Sending it again resumes the run.")
+
+
+class Label(serializers.CharField):
+    """A client's own id for something, which may be a number."""
+
+
+class OneMessage(Input):
+    id = Label(required=True, help_text="A message sent twice counts once.")
+    text = Text(required=True, help_text="At most 20,000 characters.")
+
+
+class NewMessages(Input):
+    channel = Choice(Conversation.Channel.values, required=True)
+    thread = Label(required=True, help_text="Your id for the conversation.")
+    messages = OneMessage(many=True, help_text="At most 200.")
+    project = Text()
+    final = Flag(required=False, help_text="The conversation is over.")
 
 
 class ResourceOwner(Input):

@@ -101,6 +101,10 @@ class Skeleton(Output):
     omitted = IntegerField(help_text="Pinned notes that did not fit.")
 
 
+class Accepted(Output):
+    accepted = IntegerField(help_text="How many of the messages were new.")
+
+
 class Resource(Output):
     key = CharField()
     project = CharField(source="project.slug", allow_null=True)

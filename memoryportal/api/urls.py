@@ -2,7 +2,7 @@ from django.urls import URLPattern, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from memoryportal.api.views import conflicts, notes, runs, service, topics
+from memoryportal.api.views import conflicts, learning, notes, runs, service, topics
 from memoryportal.api.views.base import Endpoint
 
 ROUTES: dict[str, type[Endpoint]] = {
@@ -20,6 +20,7 @@ ROUTES: dict[str, type[Endpoint]] = {
     "notes/<int:id>/pin": notes.Pin,
     "notes/<int:id>/unpin": notes.Unpin,
     "runs": runs.Runs,
+    "messages": learning.Messages,
     "skeleton": runs.Skeleton,
     "rules": runs.Rules,
     "resources/<path:key>": runs.Resource,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from django.conf import settings
 
 from memoryportal.background.models import ModelState
+from memoryportal.judge import sources
 
 if TYPE_CHECKING:
     from memoryportal.judge.embedder import Embedder
@@ -57,12 +58,16 @@ class Slot(Generic[T]):
 
 
 def _load_judge() -> "Judge":
+    # Finding the files comes first: importing torch costs seconds and half a gigabyte.
+    for model in (sources.EMBEDDING_MODEL, sources.INFERENCE_MODEL):
+        sources.locate(model, settings.MODELS_DIR)
     from memoryportal.judge.judge import Judge
 
     return Judge.load(settings.MODELS_DIR)
 
 
 def _load_embedder() -> "Embedder":
+    sources.locate(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=False)
     from memoryportal.judge.embedder import Embedder
 
     return Embedder.load(settings.MODELS_DIR, download=False)

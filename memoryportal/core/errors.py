@@ -38,6 +38,10 @@ class NotDictated(Forbidden):
     code = "not_dictated"
 
 
+class ConsentOff(Forbidden):
+    code = "consent_off"
+
+
 class NotFound(Refusal):
     code = "not_found"
     status = 404
@@ -51,3 +55,8 @@ class MemoryFull(Refusal):
 class Outdated(Refusal):
     code = "outdated"
     status = 409
+
+
+class RateLimited(Refusal):
+    code = "rate_limited"
+    status = 429

@@ -2,6 +2,9 @@
 
 import re
 
+# How many characters away from the word "password" its value is looked for.
+REACH = 300
+
 _PASSWORD = (
     r"(?:pass(?:word|wd|phrase|code|wort)|pwd|kennwort|wachtwoord|contrase[nñ]a|mot de passe"
     r"|senha|[şs]ifre(?:si|m|miz|niz)?|parola(?:s[ıi]|m|m[ıi]z|n[ıi]z)?|пароль"
@@ -14,7 +17,7 @@ _VALUE = r"""(?P<value>"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”|[^\s、。，]+)"""
 
 _IN_URL = re.compile(r"://[^\s/:@]*:(?P<value>[^\s/]+)@")
 _IN_COMMAND = re.compile(
-    r"(?:\bcurl\b.*\s(?:-u|--user)\s*[^\s:]+:|\bmysql\w*\b.*\s-p|--password[= ])(?P<value>\S+)"
+    r"(?:\bcurl\b.{0,300}\s(?:-u|--user)\s*[^\s:]+:|\bmysql\w*\b.{0,300}\s-p|--password[= ])(?P<value>\S+)"
 )
 _ASSIGNED = re.compile(rf"(?:{_PASSWORD}|_pass|_pw|_secret)[\"']?\s*=\s*{_VALUE}", re.IGNORECASE)
 _KEY_STATED = re.compile(rf"(?:{_KEY}|[?&]key|[?&]sig)[\"']?{_IS}*\s*{_VALUE}", re.IGNORECASE)
@@ -61,7 +64,8 @@ def states_credential(text: str) -> bool:
 
 
 def _gives_password(text: str, mention: re.Match[str]) -> bool:
-    after = text[mention.end() :]
+    before = text[max(0, mention.start() - REACH) : mention.start()]
+    after = text[mention.end() : mention.end() + REACH]
     if (stated := _STATED.match(after)) and _is_candidate(value := _bare(stated["value"])):
         if _is_mixed(value) or (value.isdecimal() and len(value) >= 4):
             return True
@@ -70,7 +74,7 @@ def _gives_password(text: str, mention: re.Match[str]) -> bool:
         plain_word = len(value) >= 6 and value.isascii() and not _DESCRIPTION.fullmatch(value)
         if stated["is"] and plain_word and (quoted or ends_sentence):
             return True
-    nearby = text[: mention.start()].split()[-4:] + after.split()[:8]
+    nearby = before.split()[-4:] + after.split()[:8]
     return any(_is_candidate(word) and _is_strong(word) for word in map(_bare, nearby))
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import re
 import unicodedata
 
@@ -7,6 +8,11 @@ from memoryportal.core.errors import HoldsSecret, Invalid, TooLong
 from memoryportal.core.secrets import holds_secret
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_KEY_BLOCK = re.compile(
+    r"-*BEGIN[ A-Z]*PRIVATE KEY.*?(?:END[ A-Z]*PRIVATE KEY[ A-Z]*-*\s*|\Z)", re.S
+)
+# A line that ends in a colon goes on in the next.
+_SENTENCE = re.compile(r".+?(?:[.?]\s+|。|(?<![:=\s])\s*\n|\Z)", re.S)
 
 
 def clean_text(value: str, *, field: str, limit: int, required: bool = False) -> str:
@@ -35,3 +41,19 @@ def clean_text(value: str, *, field: str, limit: int, required: bool = False) ->
 def clean_name(value: str, *, field: str, limit: int, required: bool = True) -> str:
     """Like `clean_text`, on one line."""
     return " ".join(clean_text(value, field=field, limit=limit, required=required).split())
+
+
+def without_secrets(value: str) -> str:
+    """For text that cannot be refused: the sentences that hold a secret are left out."""
+    text = unicodedata.normalize("NFC", _UNSTORABLE.sub(" ", value)).strip()
+    if not holds_secret(text):
+        return text
+    sentences = _SENTENCE.findall(_KEY_BLOCK.sub("", text))
+    rest = "".join(sentence for sentence in sentences if not holds_secret(sentence)).strip()
+    # A secret that spans sentences takes all of the text with it.
+    return "" if holds_secret(rest) else rest
+
+
+def digest(*parts: object) -> str:
+    """Stands in for values that need to be recognised but not kept."""
+    return hashlib.sha256("\x00".join(map(str, parts)).encode(errors="replace")).hexdigest()

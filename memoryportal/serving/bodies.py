@@ -1,24 +1,19 @@
-from collections.abc import Awaitable, Callable
-from typing import Any
-
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
 class ReadBodyFirst:
     """Receives a request's whole body before the application gets the request.
 
     A slow client then holds no thread, and a chunked body gets the length that WSGI needs. Past
-    `limit` the body is only counted: Django refuses it by that length, and the client, having
+    `limit` the body is only counted: it is refused by that length, and the client, having
     finished sending, can read why.
     """
 
-    def __init__(self, app: Callable[..., Awaitable[None]], *, limit: int) -> None:
+    def __init__(self, app: ASGIApp, *, limit: int) -> None:
         self.app = app
         self.limit = limit
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         chunks, length, more = [], 0, True
@@ -31,10 +26,12 @@ class ReadBodyFirst:
             if length <= self.limit:
                 chunks.append(message.get("body", b""))
 
+        unread = [{"type": "http.request", "body": b"".join(chunks), "more_body": False}]
+
         async def replay() -> Message:
-            return {"type": "http.request", "body": b"".join(chunks), "more_body": False}
+            return unread.pop() if unread else await receive()
 
         framing = (b"content-length", b"transfer-encoding")
         headers = [header for header in scope["headers"] if header[0] not in framing]
         headers.append((b"content-length", str(length).encode()))
-        return await self.app(scope | {"headers": headers}, replay, send)
+        return await self.app({**scope, "headers": headers}, replay, send)

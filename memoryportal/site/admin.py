@@ -8,7 +8,7 @@ from django.urls import URLPattern, URLResolver, path
 
 from memoryportal.site import forms
 from memoryportal.site.pages import in_workspace
-from memoryportal.site.views import account, memory, notifications, tokens, topics
+from memoryportal.site.views import account, memory, notifications, profile, tokens, topics
 from memoryportal.workspaces.first_run import is_first_run
 
 WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
@@ -19,6 +19,7 @@ WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
     ("topic", "topics/<int:topic_id>/", topics.topic),
     ("merge_topic", "topics/<int:topic_id>/merge/", topics.merge),
     ("delete_topic", "topics/<int:topic_id>/delete/", topics.delete),
+    ("profile", "profile/", profile.profile),
     ("tokens", "tokens/", tokens.tokens),
     ("notifications", "notifications/", notifications.notifications),
     ("bell", "notifications/bell/", notifications.bell),
@@ -46,6 +47,7 @@ class PortalSite(AdminSite):
             path("logout/", LogoutView.as_view(), name="logout"),
             path("password/", self.admin_view(account.change_password), name="password_change"),
             path("language/", account.choose_language, name="language"),
+            path("memoryctl.pyz", tokens.download_client, name="memoryctl"),
             path("setup/<str:key>/", account.set_up, name="setup"),
             *(
                 path(f"w/<slug:slug>/{route}", self.admin_view(in_workspace(view)), name=name)

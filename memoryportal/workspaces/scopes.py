@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from guardian.shortcuts import assign_perm, get_objects_for_user
 
@@ -44,6 +45,7 @@ def access_of(member: Member) -> Access:
     return _access.get(member.pk, member.workspace.access_revision, build)
 
 
+@transaction.atomic
 def open_scope(
     workspace: Workspace, *, owner: Member | None = None, project: Project | None = None
 ) -> Scope:

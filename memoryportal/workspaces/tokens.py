@@ -1,4 +1,3 @@
-import hashlib
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
 from memoryportal.core.secrets import TOKEN_PREFIX
-from memoryportal.core.text import clean_name
+from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 
@@ -20,13 +19,13 @@ LAST_USE_PRECISION = timedelta(minutes=1)
 
 
 def issue_token(actor: Actor, *, kind: str = Token.Kind.AGENT, label: str = "") -> str:
-    """Return the token itself, which is stored nowhere."""
+    """Return the token, which is stored nowhere. With 238 random bits it needs no slow hash."""
     actor.require_person()
     if kind == Token.Kind.INTEGRATION:
         actor.require_admin()
     secret = TOKEN_PREFIX + get_random_string(40)
     label = clean_name(label or kind, field="label", limit=60)
-    actor.member.tokens.create(kind=kind, label=label, digest=_digest(secret))
+    actor.member.tokens.create(kind=kind, label=label, digest=digest(secret))
     return secret
 
 
@@ -43,7 +42,7 @@ def from_header(authorization: str) -> Token | None:
         return None
     tokens = Token.objects.select_related("member__user", "member__workspace")
     try:
-        token = tokens.get(digest=_digest(secret.strip()))
+        token = tokens.get(digest=digest(secret.strip()))
     except Token.DoesNotExist:
         return None
     if token.revoked_at or token.member.removed_at or not token.member.user.is_active:
@@ -56,8 +55,3 @@ def from_header(authorization: str) -> Token | None:
 
 def actor_of(token: Token) -> Actor:
     return Actor(token.member, rights=token.kind, client=token.label)
-
-
-def _digest(secret: str) -> str:
-    # A token has 238 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

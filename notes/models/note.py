@@ -1,5 +1,3 @@
-import hashlib
-
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Length
@@ -7,6 +5,7 @@ from django.db.models.lookups import Range
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, Workspace
 from topics.models import Topic
@@ -139,7 +138,7 @@ class Note(models.Model):
     def fingerprint_of(text: str) -> str:
         """Equal for identical texts, whatever their spacing, opening capital or full stop."""
         plain = " ".join(text.split()).removesuffix(".")
-        return hashlib.sha256((plain[:1].lower() + plain[1:]).encode()).hexdigest()
+        return digest(plain[:1].lower() + plain[1:])
 
 
 class Embedding(models.Model):

@@ -20,9 +20,11 @@ from notes.models import Note
 
 for number in range(100):
     workspace = create_workspace(f"other-{number}")
-    place = {"workspace": workspace, "scope": workspace.scopes.get(), "topic": workspace.topics.first()}
-    texts = (f"Note {n} of another workspace, about as long as most notes tend to be." for n in range(1000))
-    Note.objects.bulk_create(Note(text=t, fingerprint=Note.fingerprint_of(t), **place) for t in texts)
+    scope, topic = workspace.scopes.get(), workspace.topics.first()
+    notes = [Note(workspace=workspace, scope=scope, topic=topic) for _ in range(1000)]
+    for place, note in enumerate(notes):
+        note.set_text(f"Note {place} of another workspace, about as long as most notes tend to be.")
+    Note.objects.bulk_create(notes)
 """
 
 

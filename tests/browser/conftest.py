@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import DESKTOP, LAUNCH_FLAGS, PHONE
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 # Not for the whole session: while Playwright's event loop runs, Django refuses to query.

@@ -3,11 +3,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from memoryportal.client import bundle
 from memoryportal.site.drawer import number
 from memoryportal.site.forms import TokenForm
 from memoryportal.site.pages import refusals_shown_in, render_page, status_of
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import issue_token, revoke_token
+
+CLIENTS = [("claude", "Claude Code"), ("codex", "Codex"), ("cursor", "Cursor")]
 
 
 def tokens(request: HttpRequest, actor: Actor) -> HttpResponse:
@@ -26,10 +30,18 @@ def tokens(request: HttpRequest, actor: Actor) -> HttpResponse:
         "section": "tokens",
         "form": form,
         "secret": secret,
+        "is_for_agents": request.POST.get("kind") == Token.Kind.AGENT,
+        "clients": CLIENTS,
         "portal_url": public_url(request),
         "tokens": actor.member.tokens.filter(revoked_at=None).order_by("-pk"),
     }
     return render_page(request, actor, "site/tokens.html", context, status_of(form))
+
+
+def download_client(request: HttpRequest) -> HttpResponse:
+    """memoryctl as one file. It holds nothing of this portal's, so anyone may have it."""
+    disposition = {"Content-Disposition": 'attachment; filename="memoryctl.pyz"'}
+    return HttpResponse(bundle.build(), "application/octet-stream", headers=disposition)
 
 
 def public_url(request: HttpRequest) -> str:

@@ -43,8 +43,8 @@ function settle() {
   }
 }
 
-document.addEventListener("htmx:afterSettle", (event) => {
-  if (event.target.id === "drawer") settle();
+document.addEventListener("htmx:oobAfterSwap", (event) => {
+  if (event.detail.target.id === "drawer") settle();
 });
 document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:responseError", showFailure);

@@ -1,0 +1,1 @@
+"""What people said to their agents, kept until it has been evaluated."""

@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from memoryportal.learning.models import Message
+from notes.models import Event, Note
+from notes.signals import note_saved
+
+
+@receiver(note_saved)
+def forget_deleted_text(note: Note, event: Event, **kwargs: Any) -> None:
+    """A message that holds a permanently deleted note's text must not keep it, or bring it back."""
+    if event != Event.DELETED:
+        return
+    messages = Message.objects.filter(conversation__member__workspace=note.workspace_id)
+    if note.scope.is_personal:
+        messages = messages.filter(conversation__member=note.scope.owner_id)
+    messages.filter(text__icontains=note.text.rstrip(".")).delete()

@@ -1,0 +1,1 @@
+"""MCP, on the official SDK. Tools call the same functions as REST and answer in plain text."""
