@@ -47,8 +47,6 @@ class Deberta:
                 Layer(read, number, config, positions)
                 for number in range(config["num_hidden_layers"])
             ]
-            self.pooler = Dense(read, "pooler.dense")
-            self.classifier = Dense(read, "classifier")
         self._buckets = _position_buckets(config)
 
     @classmethod

@@ -33,9 +33,6 @@ class Packing:
     def means(self, packed: Tensor) -> Tensor:
         return torch.stack([text.mean(0) for text in self.split(packed)])
 
-    def firsts(self, packed: Tensor) -> Tensor:
-        return torch.stack([text[0] for text in self.split(packed)])
-
 
 class Norm:
     def __init__(self, read: ReadWeight, name: str, epsilon: float) -> None:
@@ -62,7 +59,7 @@ class Dense:
         self._bias = torch.cat([read(f"{name}.bias") for name in names])
 
     def __call__(self, states: Tensor) -> Tensor:
-        product: Tensor = _FrozenProduct.apply(states, self)
+        product: Tensor = _FrozenProduct.apply(states, self)  # type: ignore[no-untyped-call]
         return product.add_(self._bias)
 
     @cached_property

@@ -12,8 +12,10 @@ Vector: TypeAlias = NDArray[np.float32]
 
 _WORD_WEIGHT = 0.35
 _LEAST_COVERAGE = 0.15
-_LEAST_SIMILARITY = 0.4
-_LEAST_SHARE_OF_BEST = 0.5
+_LEAST_SIMILARITY = 0.15
+_LEAST_SHARE_OF_BEST = 0.4
+# A note with this much of the query is listed, however much better the best one is.
+_AMPLE_COVERAGE = 0.6
 
 
 class Index:
@@ -31,8 +33,9 @@ class Index:
         if not query.strip() or not matches.any():
             return []
         scores = similarity + _WORD_WEIGHT * coverage
-        matches &= scores >= _LEAST_SHARE_OF_BEST * scores[matches].max()
-        return [position for position in _best_first(scores) if matches[position]]
+        near_best = scores >= _LEAST_SHARE_OF_BEST * scores[matches].max()
+        listed = (matches & near_best) | (coverage >= _AMPLE_COVERAGE)
+        return [position for position in _best_first(scores) if listed[position]]
 
     def nearest(self, text: str, vector: Vector | None, count: int) -> list[int]:
         """The closest notes, however far they are."""

@@ -63,7 +63,7 @@ class OwnTopic:
 
 def workspaces() -> dict[str, list[Pin]]:
     """Pins by the prefix of their file. Those of one workspace do not contradict each other."""
-    pins = defaultdict(list)
+    pins: dict[str, list[Pin]] = defaultdict(list)
     for path in sorted(EXAMPLES.glob("pairs/*.jsonl")):
         name = path.stem.rpartition("-")[0]
         pins[name] += [Pin(**row, workspace=name) for row in _rows(path)]

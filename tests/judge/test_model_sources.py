@@ -1,0 +1,87 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from memoryportal.judge import sources
+from memoryportal.judge.embedder import Embedder
+from memoryportal.judge.sources import EMBEDDING_MODEL, ModelUnavailable, locate
+
+FILES = (sources.CONFIG, sources.TOKENIZER, sources.WEIGHTS)
+
+
+@pytest.fixture(autouse=True)
+def downloads(monkeypatch):
+    """Starts from an empty cache, and records downloads instead of making them."""
+    made = []
+
+    def download(name, file, revision):
+        made.append((name, file, revision))
+        return f"/cache/{file}"
+
+    monkeypatch.setattr(sources, "hf_hub_download", download)
+    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda *_, **__: None)
+    return made
+
+
+def model_folder(parent, files):
+    directory = parent / "paraphrase-multilingual-MiniLM-L12-v2"
+    directory.mkdir()
+    for name in files:
+        (directory / name).write_text("damaged")
+    return directory
+
+
+def test_a_folder_is_used_as_it_is(tmp_path, downloads):
+    directory = model_folder(tmp_path, FILES)
+    assert locate(EMBEDDING_MODEL, tmp_path) == directory
+    assert not downloads
+
+
+def test_an_incomplete_folder_names_what_it_lacks(tmp_path, downloads):
+    model_folder(tmp_path, FILES[:2])
+    with pytest.raises(ModelUnavailable, match=r"lacks model\.safetensors"):
+        locate(EMBEDDING_MODEL, tmp_path)
+    assert not downloads
+
+
+def test_damaged_files_make_the_model_unavailable(tmp_path):
+    model_folder(tmp_path, FILES)
+    with pytest.raises(ModelUnavailable, match="could not be read"):
+        Embedder.load(tmp_path)
+
+
+def test_first_use_downloads_the_pinned_revision(downloads, capsys):
+    assert locate(EMBEDDING_MODEL, None) == Path("/cache")
+    assert downloads == [(EMBEDDING_MODEL.name, file, EMBEDDING_MODEL.revision) for file in FILES]
+    assert "Downloading model.safetensors" in capsys.readouterr().err
+
+
+def test_a_cached_model_makes_no_request(monkeypatch, downloads):
+    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda _, file, **__: f"/kept/{file}")
+    assert locate(EMBEDDING_MODEL, None) == Path("/kept")
+    assert not downloads
+
+
+def test_downloading_can_be_forbidden(downloads):
+    with pytest.raises(ModelUnavailable, match="not been downloaded"):
+        Embedder.load(None, download=False)
+    assert not downloads
+
+
+def test_a_failed_download_says_why(monkeypatch):
+    def fail(*_, **__):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(sources, "hf_hub_download", fail)
+    with pytest.raises(ModelUnavailable, match="could not be downloaded: No space left"):
+        locate(EMBEDDING_MODEL, None)
+
+
+def test_the_modules_that_requests_use_do_not_load_torch():
+    script = (
+        "import sys; from memoryportal.judge import ranking, sources, verdicts, words;"
+        "sys.exit('torch' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
