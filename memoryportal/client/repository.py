@@ -33,8 +33,11 @@ class Repository(NamedTuple):
 
     @classmethod
     def around(cls, folder: Path) -> Repository:
-        folder = folder.resolve()
+        folder, home = folder.resolve(), Path.home().resolve()
         for root in (folder, *folder.parents):
+            # A home folder kept in Git is not the repository of everything in it.
+            if root == home:
+                break
             if (root / ".git").exists() or (root / LINK_FILE).exists():
                 return cls(root, _main_checkout(root))
         return cls(folder, folder)
@@ -48,16 +51,18 @@ class Repository(NamedTuple):
 
 def parse_link(content: bytes) -> Link:
     fields = json_object(content)
-    link = Link(*(fields.get(name) for name in Link._fields))  # type: ignore[arg-type]
-    if not (
-        isinstance(link.url, str)
-        and _is_slug(link.workspace)
-        and (link.project is None or _is_slug(link.project))
-        and link.tier in TIERS
-        and isinstance(link.clients, list)
-        and all(client in list(CLIENTS) for client in link.clients)
-    ):
-        raise Problem(f"{LINK_FILE} is damaged. Mend it, or delete it and run install again.")
+    clients = fields.get("clients")
+    valid = {
+        "url": isinstance(fields.get("url"), str),
+        "workspace": _is_slug(fields.get("workspace")),
+        "project": fields.setdefault("project") is None or _is_slug(fields["project"]),
+        "tier": fields.get("tier") in TIERS,
+        "clients": isinstance(clients, list) and all(str(name) in CLIENTS for name in clients),
+    }
+    if wrong := [name for name, is_valid in valid.items() if not is_valid]:
+        cause = f"check its {', '.join(wrong)}" if len(fields) > 1 else "it is not valid JSON"
+        raise Problem(f"{LINK_FILE} is damaged: {cause}. Or delete it and run install again.")
+    link = Link(*(fields[name] for name in Link._fields))
     return link._replace(url=clean_url(link.url))
 
 

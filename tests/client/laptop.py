@@ -9,6 +9,8 @@ from pathlib import Path
 import memoryportal
 from tests.support.portal import wait_until
 
+# The client supports older Pythons than the tests run on.
+PYTHON = os.environ.get("CLIENT_PYTHON", sys.executable)
 ALL_CLIENTS = ("--client", "claude", "--client", "codex", "--client", "cursor")
 HOOK_FILES = {
     "claude": ".claude/settings.json",
@@ -23,7 +25,7 @@ class Laptop:
         self.home = self.folder / "home of ada"
         self.home.mkdir(parents=True)
         self.own = self.home / ".memoryportal"
-        self.program = [sys.executable, "-m", "memoryportal.client"]
+        self.program = [PYTHON, "-S", "-m", "memoryportal.client"]
         self.environment = {
             "HOME": str(self.home),
             **{f"XDG_{k}_HOME": str(self.home / k) for k in ("CONFIG", "DATA", "STATE", "CACHE")},

@@ -28,7 +28,7 @@ def test_the_client_is_python_3_9_and_imports_only_the_standard_library():
 
 def test_the_downloaded_file_installs_a_client_that_outlives_it(laptop, portal):
     (download := laptop.folder / "memoryctl.pyz").write_bytes(bundle.build())
-    laptop.program = [sys.executable, "-I", "-S", str(download)]
+    laptop.program = [laptop.program[0], "-I", "-S", str(download)]
     laptop.install(portal, "--tier", "full", "--send-messages")
     download.unlink()
     assert "Notes of api." in laptop.start()

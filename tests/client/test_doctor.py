@@ -35,6 +35,7 @@ def test_a_portal_that_is_gone_is_named(laptop):
         (lambda laptop, _: laptop.write({".codex/hooks.json": "{}"}), "hooks.json: hook missing"),
         (lambda laptop, _: laptop.write({".mcp.json": "{"}), "not valid JSON"),
         (lambda laptop, _: laptop.write({".memoryportal.json": "{"}), "is damaged"),
+        (lambda laptop, _: laptop.edit_link(project="a&b=c"), "check its project"),
         (lambda laptop, _: laptop.edit_link(project="gone"), "no project gone"),
         (lambda laptop, _: (laptop.own / "memoryctl").unlink(), "does not start"),
         (lambda laptop, _: (laptop.own / "credentials.json").unlink(), "no token"),

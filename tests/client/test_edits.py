@@ -30,7 +30,7 @@ def test_deleting_an_added_json_member_gives_the_same_text_back(document, indent
 
 
 @examples
-@given(st.lists(st.sampled_from(["a", " ", "\n", "\r\n", "x" * 9000]), min_size=1).map("".join))
+@given(st.lists(st.sampled_from(["a", "\r", "\n", "\r\n", "x" * 9000]), min_size=1).map("".join))
 def test_removing_an_added_section_gives_the_same_text_back(text):
     section = Section("Ours.\n")
     added = section.add(text)

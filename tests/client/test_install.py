@@ -216,5 +216,12 @@ def test_clients_are_detected_and_the_root_is_found_from_a_subfolder(laptop, por
     assert json.loads(laptop.read(".memoryportal.json"))["clients"] == ["codex"]
 
 
+def test_a_home_folder_kept_in_git_is_not_taken_for_the_project(laptop, portal):
+    laptop.git("init", "-q", cwd=laptop.home)
+    (project := laptop.home / "notes").mkdir()
+    laptop.install(portal, cwd=project)
+    assert (project / "AGENTS.md").exists()
+
+
 def test_the_home_folder_is_refused_as_a_repository(laptop, portal):
     assert "home folder" in laptop.install(portal, cwd=laptop.home, status=1).stderr

@@ -189,4 +189,6 @@ def _say_what_is_next(plan: Plan, link: Link) -> None:
         say("\nDone. The repository's new files hold no secret and can be committed.")
         for client in link.clients:
             say(APPROVALS[client])
+    if sys.argv[0].endswith(".pyz"):
+        say(f"{sys.argv[0]} is no longer needed, and can be deleted.")
     say(f"To check the set-up: {layout.LAUNCHER} doctor")

@@ -32,7 +32,7 @@ class Section:
     def add(self, text: str | None) -> str:
         if not text:
             return self.block
-        newline = _newline(text)
+        newline = self._newline_in(text)
         block = self.block.replace("\n", newline)
         if around := self._around(text):
             return block.join(around)
@@ -42,12 +42,16 @@ class Section:
         if not (around := self._around(text)):
             return text
         before, after = around
-        newline = _newline(text)
+        newline = self._newline_in(text)
         if not before:
             return after.removeprefix(newline) or None
         if not after or before.endswith(newline * 2):
             before = before.removesuffix(newline)
         return before + after
+
+    def _newline_in(self, text: str) -> str:
+        """Once the section is there, its own lines decide: a file may mix line endings."""
+        return "\n" if f"{self.begin}\n" in text else _newline(text)
 
     def _goes_first(self, text: str) -> bool:
         return len(text.encode()) > LONG_FILE_BYTES and not text.startswith("---")
