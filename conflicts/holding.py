@@ -6,7 +6,7 @@ from django.utils import timezone
 from conflicts.models import Conflict, Keep
 from memoryportal.core.errors import MemoryFull
 from memoryportal.workspaces.models import Notification
-from memoryportal.workspaces.notifications import managers_of, notify
+from memoryportal.workspaces.notifications import managers_of, notify, settle
 from notes import ceiling, lifecycle
 from notes.models import Event, Link, Note, Status
 
@@ -36,9 +36,7 @@ def close(conflict: Conflict) -> None:
         origin=note_id, target=conflict.pinned_note_id, kind=Link.Kind.DISPUTES
     ).delete()
     if not Conflict.objects.open().filter(new_note=note_id).exists():
-        Notification.objects.filter(
-            note_id=note_id, kind=Notification.Kind.CONFLICT, read_at=None
-        ).update(read_at=conflict.closed_at)
+        settle(note_id=note_id, kind=Notification.Kind.CONFLICT)
 
 
 def lapse(conflicts: QuerySet[Conflict], note: Note) -> None:

@@ -15,6 +15,7 @@ CAUSE_GONE = {
     Event.ARCHIVED,
     Event.SUPERSEDED,
     Event.MERGED,
+    Event.SHARED,
     Event.DELETED,
 }
 NEEDS_CHECK = {

@@ -31,6 +31,7 @@ ALLOWED_HOSTS = [
     urlsplit(BASE_URL).hostname,
     *env.list("MEMORYPORTAL_ALLOWED_HOSTS", default=[]),
 ]
+CSRF_FAILURE_VIEW = "memoryportal.site.pages.stale_form"
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
 # Cookies ignore the port, so the default names would clash with other Django sites on localhost.
@@ -96,7 +97,7 @@ TEMPLATES = [
         },
     },
 ]
-FORM_RENDERER = "memoryportal.site.forms.Renderer"
+FORM_RENDERER = "memoryportal.site.forms.base.Renderer"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
 

@@ -43,10 +43,13 @@ class Shown:
 
 def show_many(actor: Actor, note_ids: Iterable[int], *, run_id: int | None = None) -> list[Shown]:
     """In the order asked for, without hidden notes. Shown to a run, they have entered it."""
-    note_ids = list(note_ids)
-    notes = Note.objects.visible_to(actor).select_related("scope__project", "topic")
-    found = {note.pk: note for note in notes.filter(pk__in=note_ids)}
-    return _complete(actor, [found[pk] for pk in note_ids if pk in found], run_id)
+    return _complete(actor, _load(actor, note_ids), run_id)
+
+
+def cards(actor: Actor, note_ids: Iterable[int]) -> list[tuple[Note, bool]]:
+    """Lighter than `show_many`: each note, and whether it is flagged."""
+    flagged = Link.objects.flagged_for(actor.scopes)
+    return [(note, note.pk in flagged) for note in _load(actor, note_ids)]
 
 
 def show(actor: Actor, note_id: int, *, run_id: int | None = None) -> Shown:
@@ -57,6 +60,15 @@ def show_decided(actor: Actor, decision: Decision) -> Shown:
     if decision.only_source:
         return Shown(decision.note, [decision.only_source], source_count=1)
     return show(actor, decision.note.pk)
+
+
+def _load(actor: Actor, note_ids: Iterable[int]) -> list[Note]:
+    note_ids, scopes = list(note_ids), actor.scopes
+    notes = Note.objects.visible_to(actor).filter(pk__in=note_ids).prefetch_related("topic")
+    found = {note.pk: note for note in notes}
+    for note in found.values():
+        note.scope = scopes[note.scope_id]
+    return [found[pk] for pk in note_ids if pk in found]
 
 
 def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown]:

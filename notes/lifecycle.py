@@ -6,7 +6,7 @@ They check no rights and must run inside `changing(workspace)`. Entrances use `g
 from typing import Any
 
 from memoryportal.workspaces.actor import Actor
-from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Source, Status
+from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Proposal, Source, Status
 from notes.signals import note_saved
 
 # Kinds that would steer a run, and so wait for their check.
@@ -59,6 +59,7 @@ def pin_by_hand(note: Note, event: Event, *, actor: Actor, **details: Any) -> No
 
 def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | None = None) -> None:
     note.status, note.dismissed, note.replaces = Status.ARCHIVED, dismissed, None
+    Proposal.objects.filter(note=note).delete()
     save(note, Event.ARCHIVED, actor=actor, other=other)
 
 

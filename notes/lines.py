@@ -45,8 +45,7 @@ def plain(text: str) -> str:
 
 def load(notes: NoteQuerySet, visible_scopes: Iterable[int]) -> list[Line]:
     """The lines of `notes`, newest first. Only a dispute that the reader may see flags a pin."""
-    disputes = Link.objects.filter(kind=Link.Kind.DISPUTES, origin__scope__in=list(visible_scopes))
-    flagged = set(disputes.values_list("target", flat=True))
+    flagged = Link.objects.flagged_for(visible_scopes)
     rows = notes.order_by("-written_at", "-pk").values_list(
         "pk", "topic", "kind", "pinned", "confirmed", "scope__owner", "text", "rationale"
     )

@@ -1,9 +1,11 @@
 """Finding notes by words and by meaning, among those that the actor may see."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.background import loading
@@ -21,6 +23,7 @@ ANY_STATUS = "all"
 CURRENT = "current"
 QUERY_LIMIT = 2_000
 NEAREST = 5
+NEW_FOR = timedelta(days=7)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +34,8 @@ class Filters:
     topic: str = ""
     scope: str = ""
     project: str = ""
+    # Only what agents wrote lately.
+    new: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,22 @@ _corpora = RevisionCache[_Corpus](size=32)
 
 def find(actor: Actor, filters: Filters) -> list[int]:
     """The ids of matching notes: best first for a query, else newest first."""
-    notes = _filtered(actor, filters)
+    if filters.q.strip() and filters == Filters(q=filters.q, status=filters.status):
+        return rank(actor, filters.q, status=filters.status)
+    return list(find_with_topics(actor, filters))
+
+
+def find_with_topics(actor: Actor, filters: Filters) -> dict[int, int]:
+    """Like `find`, with each note's topic id."""
+    topics = dict(_filtered(actor, filters).order_by("-pk").values_list("pk", "topic"))
     if not filters.q.strip():
-        return list(notes.order_by("-pk").values_list("pk", flat=True))
-    ranked = rank(actor, filters.q, status=filters.status)
-    if filters == Filters(q=filters.q, status=filters.status):
-        return ranked
-    allowed = set(notes.values_list("pk", flat=True))
-    return [note_id for note_id in ranked if note_id in allowed]
+        return topics
+    return {pk: topics[pk] for pk in rank(actor, filters.q, status=filters.status) if pk in topics}
+
+
+def count(actor: Actor, filters: Filters) -> int:
+    """For filters without a query."""
+    return _filtered(actor, filters).count()
 
 
 def rank(actor: Actor, query: str, *, status: str = Status.ACTIVE) -> list[int]:
@@ -83,6 +96,8 @@ def _filtered(actor: Actor, filters: Filters) -> NoteQuerySet:
         notes = notes.filter(topic=topic)
     if project := actor.project(filters.project):
         notes = notes.filter(scope__project=project)
+    if filters.new:
+        notes = notes.filter(by_agent=True, written_at__gte=timezone.now() - NEW_FOR)
     if filters.scope:
         kind_of_scope = ScopeKind(filters.scope)
         notes = notes.filter(

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from django.conf import settings
@@ -66,8 +68,15 @@ def postgres_server():
 
 
 @pytest.fixture(scope="session")
+def portal(tmp_path_factory):
+    """`memoryportal serve` without models. Each test makes a workspace of its own in it."""
+    with Portal(tmp_path_factory.mktemp("portal")) as portal:
+        yield portal
+
+
+@pytest.fixture(scope="session")
 def live_portal(judge, tmp_path_factory):
-    """`memoryportal serve` with the real models. Each test makes a workspace of its own in it."""
+    """The same, with the real models."""
     with Portal(tmp_path_factory.mktemp("live"), models=True) as portal:
         yield portal
 
@@ -78,3 +87,15 @@ def chromium_path():
     if path := os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None):
         return path
     pytest.skip("Chromium is not on PATH. Install it, or set CHROMIUM to its path.")
+
+
+@pytest.fixture(scope="session")
+def node_folder(tmp_path_factory):
+    """Holds the official TypeScript MCP client and axe."""
+    if not shutil.which("npm"):
+        pytest.skip("Node.js and npm are not installed.")
+    source = Path(__file__).parent / "support/node"
+    folder = shutil.copytree(source, tmp_path_factory.mktemp("node") / "packages")
+    install = ["npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]
+    subprocess.run([*install, "--ignore-scripts"], cwd=folder, check=True)
+    return folder

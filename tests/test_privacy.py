@@ -57,7 +57,7 @@ def leaks(visitor):
         {"text": "Planted", "links": note_ids[-1:]},
     ]
     token, person_token, browser = visitor.agent.client, visitor.by_hand.client, visitor.browser
-    htmx = {"headers": {"HX-Request": "true"}}
+    htmx = {"headers": {"HX-Request": "true", "HX-Target": "results"}}
 
     found = set()
     for route, _view in patterns():

@@ -117,6 +117,10 @@ class NoteEdit(Input):
     version = Number(min_value=0, help_text="The version you read. Refused if it is outdated.")
 
 
+class Sharing(Input):
+    project = Text(help_text="Leave out to share with the whole workspace.")
+
+
 class NewRun(Input):
     project = Text()
     mode = Choice(Run.Mode.values)

@@ -19,6 +19,7 @@ ROUTES: dict[str, type[Endpoint]] = {
     "notes/<int:id>/confirm": notes.Confirm,
     "notes/<int:id>/pin": notes.Pin,
     "notes/<int:id>/unpin": notes.Unpin,
+    "notes/<int:id>/share": notes.Share,
     "runs": runs.Runs,
     "messages": learning.Messages,
     "skeleton": runs.Skeleton,

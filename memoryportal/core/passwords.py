@@ -17,7 +17,8 @@ _VALUE = r"""(?P<value>"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”|[^\s、。，]+)"""
 
 _IN_URL = re.compile(r"://[^\s/:@]*:(?P<value>[^\s/]+)@")
 _IN_COMMAND = re.compile(
-    r"(?:\bcurl\b.{0,300}\s(?:-u|--user)\s*[^\s:]+:|\bmysql\w*\b.{0,300}\s-p|--password[= ])(?P<value>\S+)"
+    r"(?:\bcurl\b.{0,300}\s(?:-u|--user)\s*[^\s:]+:|\bmysql\w*\b.{0,300}\s-p|--password[= ])"
+    r"(?P<value>\S+)"
 )
 _ASSIGNED = re.compile(rf"(?:{_PASSWORD}|_pass|_pw|_secret)[\"']?\s*=\s*{_VALUE}", re.IGNORECASE)
 _KEY_STATED = re.compile(rf"(?:{_KEY}|[?&]key|[?&]sig)[\"']?{_IS}*\s*{_VALUE}", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Each tool is its arguments, its description and what it does. Names and arguments are a promise."""
+"""Each tool: its arguments, description and work. Names and arguments are a promise to users."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -147,7 +147,7 @@ class Remember(Tool):
     rationale: str = Field("", description="Why, for a decision.")
     dictated: bool = Field(
         False,
-        description="Only if the person explicitly gave it as a lasting instruction. Pins it.",
+        description="Only for an explicit lasting instruction of the person. Pins it.",
     )
     quote: str = Field("", description="The person's own words. Needed with dictated.")
     resources: list[str] = Field([], description="Keys such as card:ENG-12 that it is about.")

@@ -6,9 +6,19 @@ from django.contrib.auth.views import LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, path
 
-from memoryportal.site import forms
+from memoryportal.site.forms.account import SignInForm
 from memoryportal.site.pages import in_workspace
-from memoryportal.site.views import account, memory, notifications, profile, tokens, topics
+from memoryportal.site.views import (
+    account,
+    memory,
+    notifications,
+    preview,
+    profile,
+    proposals,
+    tokens,
+    topics,
+    workspace,
+)
 from memoryportal.workspaces.first_run import is_first_run
 
 WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
@@ -19,6 +29,11 @@ WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
     ("topic", "topics/<int:topic_id>/", topics.topic),
     ("merge_topic", "topics/<int:topic_id>/merge/", topics.merge),
     ("delete_topic", "topics/<int:topic_id>/delete/", topics.delete),
+    ("projects", "projects/", workspace.projects),
+    ("members", "members/", workspace.members),
+    ("limits", "settings/", workspace.limits),
+    ("preview", "preview/", preview.preview),
+    ("proposals", "proposals/", proposals.proposals),
     ("profile", "profile/", profile.profile),
     ("tokens", "tokens/", tokens.tokens),
     ("notifications", "notifications/", notifications.notifications),
@@ -30,7 +45,7 @@ class PortalSite(AdminSite):
     """Registers no model: a generic change form would write past the gate and read past scopes."""
 
     site_title = site_header = "Memory Portal"
-    login_form = forms.SignInForm
+    login_form = SignInForm
     login_template = "site/login.html"
 
     def has_permission(self, request: HttpRequest) -> bool:
@@ -48,6 +63,7 @@ class PortalSite(AdminSite):
             path("password/", self.admin_view(account.change_password), name="password_change"),
             path("language/", account.choose_language, name="language"),
             path("memoryctl.pyz", tokens.download_client, name="memoryctl"),
+            path("join/<str:key>/", account.join, name="join"),
             path("setup/<str:key>/", account.set_up, name="setup"),
             *(
                 path(f"w/<slug:slug>/{route}", self.admin_view(in_workspace(view)), name=name)

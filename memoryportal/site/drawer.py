@@ -1,28 +1,28 @@
 """What the drawer shows about a note, and what its buttons do."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from django.contrib import messages
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from conflicts import resolution
 from conflicts.models import Keep
-from memoryportal.core.errors import Invalid
+from memoryportal.site import bulk
+from memoryportal.site.forms.base import number
 from memoryportal.workspaces.actor import Actor
-from notes import access, actions, display
+from notes import access, actions, display, sharing
 from notes.deletion import copies_of
-from notes.models import Link, Note
+from notes.models import Link, Note, Proposal
 
 HISTORY_SHOWN = 50
 BUTTONS = {
     "pin": (actions.pin_note, gettext_lazy("Pinned. No agent can change it.")),
     "unpin": (actions.unpin_note, gettext_lazy("Unpinned.")),
     "confirm": (actions.confirm_note, gettext_lazy("Confirmed.")),
-    "approve": (actions.approve_note, gettext_lazy("Approved.")),
     "release": (actions.release_note, gettext_lazy("Released. It enters runs from now on.")),
-    "archive": (actions.archive_note, gettext_lazy("Archived. You can restore it.")),
-    "restore": (actions.restore_note, gettext_lazy("Restored.")),
+    "withdraw": (sharing.withdraw, gettext_lazy("The proposal has been withdrawn.")),
 }
 
 
@@ -36,31 +36,33 @@ def context(actor: Actor, note_id: int) -> dict[str, Any]:
         "shown": shown,
         "open_note": note,
         "may_manage": actor.manages(note.scope_id),
-        "links": [
+        "linked_notes": [
             (link.kind.label, linked[link.note_id]) for link in links if link.note_id in linked
         ],
         "history": access.history(actor, note_id).order_by("-pk")[:HISTORY_SHOWN],
-        "conflicts": conflicts.select_related(
-            "pinned_note__scope__project", "new_note__scope__project"
-        ),
+        "conflicts": conflicts.prefetch_related("pinned_note__scope", "new_note__scope"),
+        "proposal": note.scope.is_personal and Proposal.objects.filter(note=note).first(),
         "copy_count": len(copies_of(note)),
     }
 
 
-def perform(actor: Actor, note_id: int, action: str, posted: Mapping[str, Any]) -> str:
-    """Do what the button says, and return what to tell the person."""
+def perform(request: HttpRequest, actor: Actor, note_id: int, action: str) -> int:
+    """Do what the button says, and return the note to show next."""
     if action in BUTTONS:
         change, done = BUTTONS[action]
         change(actor, note_id)
-        return str(done)
-    if action != "decide" or posted.get("keep") not in Keep.values:
-        raise Invalid(_("This action is unknown. Reload the page and try again."))
-    conflict, decided_now = resolution.resolve(
-        actor, number(posted.get("conflict", "")), Keep(posted["keep"])
-    )
-    return _("The conflict is decided.") if decided_now else resolution.closing_message(conflict)
-
-
-def number(posted: str) -> int:
-    """An id from a form. Anything else becomes one that no row has."""
-    return int(posted) if posted.isdecimal() and len(posted) < 19 else 0
+        messages.success(request, str(done))
+    elif action == "share":
+        shared = sharing.share_note(actor, note_id, project=request.POST.get("project"))
+        messages.success(request, _("Shared.") if shared else _("Proposed. An admin will decide."))
+        return shared.pk if shared else note_id
+    elif action == "decide" and (keep := request.POST.get("keep")) in Keep.values:
+        conflict_id = number(request.POST.get("conflict", ""))
+        conflict, decided_now = resolution.resolve(actor, conflict_id, Keep(str(keep)))
+        said = (
+            _("The conflict is decided.") if decided_now else resolution.closing_message(conflict)
+        )
+        messages.success(request, said)
+    else:
+        bulk.perform(request, actor, action, [note_id])
+    return note_id

@@ -65,8 +65,13 @@ def error_page(request: HttpRequest, status: int, message: str = "") -> HttpResp
     template = "site/_refusal.html" if getattr(request, "htmx", None) else "site/error.html"
     context = {"message": message or ERRORS[status], "status": status}
     response = HttpResponse(render_to_string(template, context), status=status)
-    response["HX-Push-Url"] = "false"
+    # Over htmx the reason appears on the page that the person is on.
+    response["HX-Push-Url"], response["HX-Reswap"] = "false", "none show:none"
     return response
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_page(request, 403, _("This page is out of date. Reload it and try again."))
 
 
 @contextmanager
@@ -84,3 +89,8 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
 
 def status_of(form: BaseForm) -> int:
     return 400 if form.errors else 200
+
+
+def public_url(request: HttpRequest) -> str:
+    """The address that this person reaches the portal at, which others can probably use too."""
+    return request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")

@@ -50,33 +50,45 @@ def set_email(user: User, email: str) -> None:
 def add_member(workspace: Workspace, user: User, *, admin: bool = False) -> Member:
     """Add or bring back a member. A current admin stays one."""
     with changing(workspace):
-        member, _created = workspace.members.get_or_create(user=user)
-        member.removed_at = None
-        if admin:
-            member.role = Member.Role.ADMIN
-            user.groups.add(workspace.admin_group)
-        member.save()
+        member, _created = workspace.members.update_or_create(
+            user=user, defaults={"removed_at": None}
+        )
         user.groups.add(workspace.member_group)
+        set_role(member, admin=admin or member.is_admin)
         open_scope(workspace, owner=member)
     return member
 
 
-def remove_member(member: Member) -> None:
+def set_role(member: Member, *, admin: bool) -> None:
     workspace = member.workspace
     with changing(workspace):
         admins = workspace.members.current().filter(role=Member.Role.ADMIN)
-        if list(admins) == [member]:
+        if not admin and list(admins) == [member]:
             raise Invalid(_("This is the workspace's only admin. Add another one first."))
+        member.role = Member.Role.ADMIN if admin else Member.Role.MEMBER
+        member.save(update_fields=["role"])
+        if admin:
+            member.user.groups.add(workspace.admin_group)
+        else:
+            member.user.groups.remove(workspace.admin_group)
+
+
+def remove_member(member: Member) -> None:
+    with changing(member.workspace):
+        set_role(member, admin=False)
         member.removed_at = timezone.now()
-        member.role = Member.Role.MEMBER
         member.save()
-        member.user.groups.remove(workspace.member_group, workspace.admin_group)
+        member.user.groups.remove(member.workspace.member_group)
         member.tokens.filter(revoked_at=None).update(revoked_at=member.removed_at)
 
 
 def create_project(workspace: Workspace, slug: str) -> Project:
     with changing(workspace):
-        project = Project(workspace=workspace, slug=slug.lower())
+        project = Project(
+            workspace=workspace, slug=clean_name(slug, field="slug", limit=50).lower()
+        )
+        if workspace.projects.filter(slug=project.slug).exists():
+            raise Invalid(_("A project of this name exists already."))
         _validate(project)
         project.save()
         open_scope(workspace, project=project)

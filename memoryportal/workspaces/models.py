@@ -15,6 +15,7 @@ class User(AbstractUser):
     # The language last chosen in the interface, for e-mail.
     language = models.CharField(max_length=8, default=settings.LANGUAGE_CODE)
     learn_from_coding = models.BooleanField(default=False)
+    hide_metrics = models.BooleanField(default=False)
 
 
 def _limit(default: int, least: int = 1, most: int = 10**6) -> "models.IntegerField[int, int]":
@@ -89,6 +90,14 @@ class Member(models.Model):
         return self.role == self.Role.ADMIN
 
 
+class Invitation(models.Model):
+    invited_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    label = models.CharField(max_length=60)
+    role = models.CharField(max_length=10, choices=Member.Role)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
 class Project(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="projects")
     slug = models.SlugField()
@@ -137,6 +146,10 @@ class Scope(models.Model):
             return ScopeKind.PERSONAL
         return ScopeKind.PROJECT if self.project_id else ScopeKind.WORKSPACE
 
+    @property
+    def label(self) -> str:
+        return f"{self.kind.label}: {self.project}" if self.project_id else str(self.kind.label)
+
     def enters_run(self, member_id: int | None, project_id: int | None) -> bool:
         return self.owner_id in (None, member_id) and self.project_id in (None, project_id)
 
@@ -177,6 +190,9 @@ class Notification(models.Model):
         MEMORY_FULL = "memory_full", _("Memory is full. Archive notes to make room for new ones.")
         PINS_OVERFLOW = "pins_overflow", _("The pinned notes no longer fit the skeleton.")
         NO_ROOM = "no_room", _("A note went to the archive because memory is full.")
+        PROPOSAL = "proposal", _("A member proposes a note for sharing.")
+        ACCEPTED = "accepted", _("The note that you proposed is now shared.")
+        DECLINED = "declined", _("The note that you proposed stays personal.")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="notifications")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -193,7 +209,8 @@ class Notification(models.Model):
         slug = self.member.workspace.slug
         if self.note_id:
             return reverse("portal:note", args=[slug, self.note_id])
-        return reverse("portal:memory", args=[slug])
+        page = "portal:proposals" if self.kind == self.Kind.PROPOSAL else "portal:memory"
+        return reverse(page, args=[slug])
 
     @property
     def url(self) -> str:

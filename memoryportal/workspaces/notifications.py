@@ -27,9 +27,13 @@ def tell_admins_once(workspace: Workspace, kind: Notification.Kind, *, flag: str
 
 
 def mark_read(actor: Actor, **which: Any) -> None:
-    unread = actor.member.notifications.filter(read_at=None, **which)
-    if unread.exists():
-        unread.update(read_at=timezone.now())
+    if actor.member.notifications.filter(read_at=None, **which).exists():
+        settle(member=actor.member, **which)
+
+
+def settle(**which: Any) -> None:
+    """These notifications need nobody's attention any more."""
+    Notification.objects.filter(read_at=None, **which).update(read_at=timezone.now())
 
 
 def _admins(workspace_id: int) -> QuerySet[Member]:

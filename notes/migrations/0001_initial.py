@@ -240,6 +240,7 @@ class Migration(migrations.Migration):
                             ("repeated", "Said again"),
                             ("merged", "Merged into a note that says the same"),
                             ("superseded", "Superseded"),
+                            ("shared", "Shared with the team"),
                             ("archived", "Archived"),
                             ("restored", "Restored"),
                             ("stale", "Became stale"),
@@ -314,6 +315,49 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("fact", "fact"),
+                            ("lesson", "lesson"),
+                            ("decision", "decision"),
+                            ("constraint", "constraint"),
+                            ("reference", "reference"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("rationale", models.TextField(blank=True)),
+                (
+                    "note",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="notes.note",
+                    ),
+                ),
+                (
+                    "scope",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.scope",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Resource",

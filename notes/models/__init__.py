@@ -1,6 +1,15 @@
 from notes.models.history import Event, NoteEvent, Source
 from notes.models.links import Link, NoteResource, Resource
-from notes.models.note import DeletedNote, Embedding, FiledBy, Kind, Note, NoteQuerySet, Status
+from notes.models.note import (
+    DeletedNote,
+    Embedding,
+    FiledBy,
+    Kind,
+    Note,
+    NoteQuerySet,
+    Proposal,
+    Status,
+)
 from notes.models.runs import Run, RunEntry
 
 __all__ = [
@@ -14,6 +23,7 @@ __all__ = [
     "NoteEvent",
     "NoteQuerySet",
     "NoteResource",
+    "Proposal",
     "Resource",
     "Run",
     "RunEntry",

@@ -22,6 +22,7 @@ class Event(models.TextChoices):
     REPEATED = "repeated", _("Said again")
     MERGED = "merged", _("Merged into a note that says the same")
     SUPERSEDED = "superseded", _("Superseded")
+    SHARED = "shared", _("Shared with the team")
     ARCHIVED = "archived", _("Archived")
     RESTORED = "restored", _("Restored")
     STALE = "stale", _("Became stale")

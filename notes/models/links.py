@@ -1,8 +1,17 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.workspaces.models import Project, Workspace
 from notes.models.note import Note
+
+
+class LinkQuerySet(models.QuerySet["Link"]):
+    def flagged_for(self, visible_scopes: Iterable[int]) -> set[int]:
+        """The ids of pins that a note in one of these scopes has an open conflict with."""
+        disputes = self.filter(kind=Link.Kind.DISPUTES, origin__scope__in=list(visible_scopes))
+        return set(disputes.values_list("target", flat=True))
 
 
 class Link(models.Model):
@@ -17,6 +26,8 @@ class Link(models.Model):
     origin = models.ForeignKey(Note, models.CASCADE, related_name="links_out", db_index=False)
     target = models.ForeignKey(Note, models.CASCADE, related_name="links_in")
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.RELATED)
+
+    objects = LinkQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -148,6 +148,16 @@ class Embedding(models.Model):
     vector = models.BinaryField()
 
 
+class Proposal(models.Model):
+    """A personal note offered for sharing. Admins see these fields and not the note itself."""
+
+    note = models.OneToOneField(Note, models.CASCADE, related_name="+")
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="+")
+    text = models.TextField()
+    kind = models.CharField(max_length=12, choices=Kind)
+    rationale = models.TextField(blank=True)
+
+
 class DeletedNote(models.Model):
     """All that remains after permanent deletion, so that copies elsewhere can follow."""
 

@@ -11,7 +11,8 @@ REQUESTS = {
     "topics": lambda cast, pin: cast.agent.results("topics"),
     "conflicts": lambda cast, pin: cast.agent.results("conflicts"),
     "notifications": lambda cast, pin: cast.admin.agent.results("notifications"),
-    "list page": lambda cast, pin: cast.admin.browser.get("/w/team/"),
+    "canvas": lambda cast, pin: cast.admin.browser.get("/w/team/"),
+    "list page": lambda cast, pin: cast.admin.browser.get("/w/team/?view=list&q=note"),
     "drawer": lambda cast, pin: cast.admin.browser.get(f"/w/team/notes/{pin}/"),
 }
 

@@ -72,7 +72,9 @@ def test_only_an_admin_makes_an_integration_token(cast):
 
 class TestEvenAnAdminsAgentNever:
     @pytest.mark.parametrize("scope", ["workspace", "personal"])
-    @pytest.mark.parametrize("action", ["pin", "unpin", "confirm", "approve", "restore", "release"])
+    @pytest.mark.parametrize(
+        "action", ["pin", "unpin", "confirm", "approve", "restore", "release", "share"]
+    )
     def test_acts_as_a_person(self, cast, action, scope):
         note_id = cast.admin.agent.add("A note", scope=scope)
         assert refusal(cast.admin.agent.post(f"notes/{note_id}/{action}")) == FORBIDDEN

@@ -1,10 +1,13 @@
 """How long recall and writing take over HTTP, against `GET me` in the same run."""
 
 import argparse
+import http.client
 import json
 import sys
 from collections import defaultdict
+from functools import partial
 from statistics import median
+from urllib.parse import urlsplit
 
 from tests.benchmarks.common import Report, fresh_portal, made_up_note, milliseconds
 from tests.support.portal import wait_until
@@ -25,6 +28,12 @@ for number in range(100):
     for place, note in enumerate(notes):
         note.set_text(f"Note {place} of another workspace, about as long as most notes tend to be.")
     Note.objects.bulk_create(notes)
+"""
+SIGN_IN = """
+from django.test import Client
+client = Client()
+client.force_login(User.objects.get(username="{name}"))
+print(*(f"{{name}}={{cookie.value}}" for name, cookie in client.cookies.items()))
 """
 
 
@@ -49,6 +58,34 @@ def measure(agent, first_number):
     return {name: median(values) for name, values in times.items()}
 
 
+def measure_screens(report, portal, team, note_id):
+    """Whole pages for an admin, with the metrics shown, each straight after a write and again."""
+    session = portal.command(
+        "shell", "-v0", "-c", SIGN_IN.format(name=f"{team.slug}-admin")
+    ).strip()
+    connection = http.client.HTTPConnection(urlsplit(portal.url).netloc)
+
+    def load(path):
+        connection.request("GET", f"/w/{team.slug}/{path}", headers={"Cookie": session})
+        response = connection.getresponse()
+        assert (response.status, b"All topics" in response.read()) == (200, "list" not in path)
+
+    screens = {"Canvas": "?topic=Code", "List": "?view=list", "Drawer": f"notes/{note_id}/"}
+    times = defaultdict(list)
+    for number in range(ROUNDS // 4):
+        team.agent.expect("PATCH", f"notes/{note_id}", rationale=f"Edit {number}")
+        times["Canvas, straight after a write"].append(
+            milliseconds(partial(load, screens["Canvas"]))
+        )
+        for name, path in screens.items():
+            times["GET me"].append(milliseconds(partial(team.agent.raw, "GET", "me")))
+            times[name].append(milliseconds(partial(load, path)))
+    me = median(times.pop("GET me"))
+    for name, values in times.items():
+        ratio = median(values) / me
+        report.line(name, f"{median(values):.1f} ms, {ratio:.1f} x me", ratio, most=25)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="use a throw-away PostgreSQL")
@@ -71,6 +108,10 @@ def main():
         for name, value in alone.items():
             ratio = value / alone["GET me"]
             report.line(name, f"{value:.2f} ms, {ratio:.2f} x me", ratio, most=limits.get(name))
+
+        measure_screens(
+            report, portal, team, team.agent.get("notes", limit=1, offset=PINS)["results"][0]["id"]
+        )
 
         done = portal.run_python("-c", FILL_OTHER_WORKSPACES)
         assert done.returncode == 0, done.stderr

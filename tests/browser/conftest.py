@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import DESKTOP, LAUNCH_FLAGS, PHONE
+from tests.support.browser import DESKTOP, LAUNCH_FLAGS, PHONE, sign_in
 
 expect.set_options(timeout=20_000)
 
@@ -19,9 +19,17 @@ def viewport(request):
 
 
 @pytest.fixture
-def open_page(browser, viewport):
-    """Opens pages that share no cookies. A script or policy error in any fails the test."""
-    contexts, errors = [], []
+def browser_errors():
+    """A script or policy error on any page fails the test."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def open_page(browser, viewport, browser_errors):
+    """Opens pages that share no cookies."""
+    contexts, errors = [], browser_errors
 
     def note_error(message):
         if message.type == "error" and "status of 4" not in message.text:
@@ -37,4 +45,18 @@ def open_page(browser, viewport):
     yield open_page
     for context in contexts:
         context.close()
-    assert errors == []
+
+
+@pytest.fixture
+def team(portal):
+    return portal.new_team()
+
+
+@pytest.fixture
+def visit(portal, team, open_page):
+    def visit(role, team=team, **options):
+        page = open_page(**options)
+        sign_in(page, portal.url, f"{team.slug}-{role}", team.password)
+        return page
+
+    return visit

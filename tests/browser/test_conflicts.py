@@ -27,7 +27,7 @@ def contradict(team, scope):
 def follow_the_bell(page, note):
     expect(page.locator("#bell .count")).to_have_text("1")
     page.locator("#bell summary").click()
-    check_layout(page, "bell")
+    check_layout(page)
     page.locator("#bell .notification").click()
     expect(page.locator("#drawer-title")).to_have_text(f"Note #{note['id']}")
     expect(page.locator(".side .text")).to_have_text([PINNED, NEW])
@@ -56,7 +56,7 @@ def test_an_admin_decides(live_portal, team, open_page, side, button, consequenc
     choice = page.locator(f"[data-side={side}]")
     choice.get_by_text(button).click()
     expect(choice.get_by_text(consequence)).to_be_visible()
-    check_layout(page, f"conflict-{side}")
+    check_layout(page)
     assert in_next_run(team) == {PINNED}
     choice.get_by_role("button", name="Yes, keep").click()
     expect(page.get_by_text("The conflict is decided")).to_be_visible()
@@ -70,7 +70,7 @@ def test_only_its_owner_hears_of_a_personal_conflict(live_portal, team, open_pag
     note = contradict(team, "personal")  # the open page's bell finds out by itself
 
     sign_in(admin, live_portal.url, f"{team.slug}-admin", team.password)
-    admin.locator(".note").click()
+    admin.locator("a.note").click()
     expect(admin.locator(".drawer")).to_be_visible()
     expect(admin.locator(".conflict, .chip.conflicted, #bell .count")).to_have_count(0)
 

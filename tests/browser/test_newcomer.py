@@ -19,19 +19,19 @@ def test_from_the_printed_link_to_notes_on_a_phone(open_page, tmp_path):
     page = open_page()
     with Portal(tmp_path) as portal:
         page.goto(re.search(r"http\S+/setup/\S+", portal.log)[0])
-        check_layout(page, "setup")
+        check_layout(page)
         page.get_by_label("Workspace name").fill("Our team")
         page.get_by_label("Username").fill("first")
         for field in page.locator("[type=password]").all():
             field.fill(password())
         page.get_by_role("button", name="Create workspace").click()
-        check_layout(page, "empty")
+        check_layout(page)
 
         page.get_by_role("link", name="Connect an agent").click()
         page.get_by_label("Label").fill("laptop")
         page.get_by_role("button", name="Make token").click()
         token = page.locator("#secret").inner_text()
-        check_layout(page, "token")
+        check_layout(page)
 
         [lines] = re.findall(r"```sh\n(export MEMORYPORTAL_TOKEN.*?)```", README.read_text(), re.S)
         script = lines.split("\n", 1)[1].replace("http://127.0.0.1:8000", portal.url)
@@ -41,7 +41,7 @@ def test_from_the_printed_link_to_notes_on_a_phone(open_page, tmp_path):
         assert text in printed.split('"context"')[1]
 
         page.get_by_role("link", name="Memory", exact=True).click()
-        expect(page.locator(".note .text")).to_have_text([text])
+        expect(page.locator("a.note .text")).to_have_text([text])
 
         page.goto(f"{portal.url}/api/v1/docs")
         expect(page.locator(".opblock").first).to_be_visible()

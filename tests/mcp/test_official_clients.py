@@ -3,10 +3,8 @@
 import asyncio
 import http.client
 import json
-import shutil
 import subprocess
 from itertools import cycle
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
@@ -19,15 +17,12 @@ from tests.support.portal import Portal
 
 pytestmark = pytest.mark.live
 
-TYPESCRIPT = Path(__file__).parent / "typescript"
-
 
 @pytest.fixture(scope="module")
-def portals(tmp_path_factory):
-    with Portal(tmp_path_factory.mktemp("first")) as first:
-        shared = {"MEMORYPORTAL_DATA_DIR": str(first.folder / "data")}
-        with Portal(tmp_path_factory.mktemp("second"), **shared) as second:
-            yield first, second
+def portals(portal, tmp_path_factory):
+    shared = {"MEMORYPORTAL_DATA_DIR": str(portal.folder / "data")}
+    with Portal(tmp_path_factory.mktemp("second"), **shared) as second:
+        yield portal, second
 
 
 @pytest.fixture
@@ -87,20 +82,10 @@ def test_the_python_client(portals, team, mode, revision):
     check_conversation(asyncio.run(converse()), team)
 
 
-@pytest.fixture(scope="module")
-def typescript(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("Node.js and npm are not installed.")
-    folder = shutil.copytree(TYPESCRIPT, tmp_path_factory.mktemp("node") / "client")
-    install = ["npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]
-    subprocess.run([*install, "--ignore-scripts"], cwd=folder, check=True)
-    return folder
-
-
 @pytest.mark.parametrize(("mode", "revision"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
-def test_the_typescript_client(portals, team, typescript, mode, revision):
+def test_the_typescript_client(portals, team, node_folder, mode, revision):
     command = ["node", "converse.mjs", f"{portals[0].url}/mcp/?project=api", team.agent.token, mode]
-    answer = json.loads(subprocess.check_output(command, cwd=typescript))
+    answer = json.loads(subprocess.check_output(command, cwd=node_folder))
     assert answer["revision"] == revision
     check_conversation(answer["texts"], team)
 

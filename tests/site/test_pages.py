@@ -71,7 +71,7 @@ def test_a_token_is_shown_once_and_revoked_by_its_member_alone(cast):
 @pytest.mark.parametrize("action", ["edit", "pin", "confirm", "archive", "delete"])
 def test_a_member_has_no_control_for_a_shared_note_and_cannot_post_one(cast, action):
     before = cast.agent.submit("Shared")["note"]
-    url, control = f"/w/team/notes/{before['id']}/", f'value="{action}"'
+    url, control = f"/w/team/notes/{before['id']}/", f'name="action" value="{action}"'
     assert control in cast.admin.browser.get(url).text
     assert control not in cast.owner.browser.get(url).text
     response = cast.owner.browser.post(url, {"action": action, "text": "Mine", "version": 1})
@@ -97,7 +97,9 @@ def test_an_edit_that_meets_another_keeps_both_texts_and_can_be_saved_again(cast
 def test_stale_notes_are_approved_in_bulk(cast):
     ids = [cast.agent.add(text) for text in "abc"]
     Note.objects.update(status="stale")
-    response = cast.admin.browser.post("/w/team/?status=stale", {"note": ids[:2]}, follow=True)
+    response = cast.admin.browser.post(
+        "/w/team/?status=stale", {"note": ids[:2], "action": "approve"}, follow=True
+    )
     assert "2 notes approved" in response.text
     assert cast.agent.texts() == ["b", "a"]
 
@@ -124,7 +126,15 @@ def test_what_agents_write_is_only_ever_text(cast):
     cast.agent.patch(f"notes/{note_id}", text=markup)
     cast.agent.add(f"Held {markup}", conflicts_with=pin)
     topic = Note.objects.get(pk=note_id).topic_id
-    paths = ["", f"notes/{note_id}/", f"notes/{pin}/", "notes/new/", "topics/", f"topics/{topic}/"]
+    paths = [
+        "",
+        f"notes/{note_id}/",
+        f"notes/{pin}/",
+        "notes/new/",
+        "preview/",
+        "topics/",
+        f"topics/{topic}/",
+    ]
     paths += [f"topics/{topic}/delete/", f"topics/{topic - 2}/merge/?into={topic}", f"?q={markup}"]
     for path in paths:
         response = cast.admin.browser.get(f"/w/team/{path}")
@@ -136,5 +146,5 @@ def test_the_interface_speaks_turkish(cast):
     cast.agent.add("A note", kind="rule", topic="Code")
     cast.owner.browser.post("/language/", {"language": "tr"})
     page = cast.owner.browser.get("/w/team/").text
-    assert all(word in page for word in ("Hafıza", "Araç erişimi", ">kural<", ">Kod<"))
+    assert all(word in page for word in ("Hafıza", "Araç erişimi", "kural · Kod"))
     assert cast.owner.member.user.language == "tr"

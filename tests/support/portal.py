@@ -85,7 +85,9 @@ class Rest:
 
     def wait_until_idle(self, seconds=600):
         idle = {"model": "ready", "pending": 0}
-        wait_until(lambda: self.get("status") == idle, "the worker is idle", seconds=seconds, pause=0.25)
+        wait_until(
+            lambda: self.get("status") == idle, "the worker is idle", seconds=seconds, pause=0.25
+        )
 
 
 @dataclass

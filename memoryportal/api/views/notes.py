@@ -8,7 +8,7 @@ from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.workspaces.actor import Actor
-from notes import access, actions, display, gate, search
+from notes import access, actions, display, gate, search, sharing
 from notes.drafts import Draft
 from notes.models import Note
 
@@ -79,6 +79,20 @@ class History(Endpoint):
     def get(self, request: Request, id: int) -> Response:
         """What happened to a note, oldest first."""
         return self.page(access.history(self.actor, id), outputs.HistoryEntry)
+
+
+class Share(NoteEndpoint):
+    @extend_schema(request=inputs.Sharing, responses={200: outputs.Note, 202: outputs.Note})
+    def post(self, request: Request, id: int) -> Response:
+        """Share a personal note. Needs a person token.
+
+        An admin gets the new shared note. A member gets 202 and their own note, which is now
+        proposed to the admins.
+        """
+        shared = sharing.share_note(self.actor, id, **inputs.Sharing.read(request.data))
+        response = self.answer(shared.pk if shared else id)
+        response.status_code = 200 if shared else 202
+        return response
 
 
 class ByHand(NoteEndpoint):

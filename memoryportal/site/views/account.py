@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
 from memoryportal.core.errors import NotFound
-from memoryportal.site.forms import SetUpForm
+from memoryportal.site.forms.account import SetUpForm, SignUpForm
 from memoryportal.site.pages import (
     LAST_WORKSPACE,
     error_page,
@@ -19,8 +19,8 @@ from memoryportal.site.pages import (
     refusals_shown_in,
     status_of,
 )
-from memoryportal.workspaces import first_run
-from memoryportal.workspaces.models import User
+from memoryportal.workspaces import first_run, invitations
+from memoryportal.workspaces.models import Member, User
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -40,14 +40,27 @@ def set_up(request: HttpRequest, key: str) -> HttpResponse:
         first_run.require_open(key)
         if form.is_valid():
             with refusals_shown_in(form):
-                user = form.save(commit=False)
-                user.language = translation.get_language() or settings.LANGUAGE_CODE
-                member = first_run.set_up(key, user, form.cleaned_data["workspace"])
-                login(request, user, backend=settings.AUTHENTICATION_BACKENDS[0])
-                return redirect("portal:memory", member.workspace.slug)
+                name = form.cleaned_data["workspace"]
+                return _welcome(request, first_run.set_up(key, _new_user(form), name))
     except NotFound as refusal:
         return error_page(request, refusal.status, refusal.message)
     return render(request, "site/setup.html", {"form": form}, status=status_of(form))
+
+
+@never_cache
+def join(request: HttpRequest, key: str) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    try:
+        invitation = invitations.find(key)
+        if request.method == "POST" and isinstance(request.user, User):
+            return _welcome(request, invitations.accept(key, request.user))
+        if form.is_valid():
+            return _welcome(request, invitations.accept(key, _new_user(form)))
+    except NotFound as refusal:
+        return error_page(request, refusal.status, refusal.message)
+    name = invitation.invited_by.workspace.name
+    context = {"form": form, "invitation": invitation, "name": name}
+    return render(request, "site/join.html", context, status=status_of(form))
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
@@ -66,3 +79,14 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     if language in dict(settings.LANGUAGES) and request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(language=language)
     return set_language(request)
+
+
+def _new_user(form: SignUpForm) -> User:
+    user = form.save(commit=False)
+    user.language = translation.get_language() or settings.LANGUAGE_CODE
+    return user
+
+
+def _welcome(request: HttpRequest, member: Member) -> HttpResponse:
+    login(request, member.user, backend=settings.AUTHENTICATION_BACKENDS[0])
+    return redirect("portal:memory", member.workspace.slug)

@@ -4,9 +4,9 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from memoryportal.client import bundle
-from memoryportal.site.drawer import number
-from memoryportal.site.forms import TokenForm
-from memoryportal.site.pages import refusals_shown_in, render_page, status_of
+from memoryportal.site.forms.account import TokenForm
+from memoryportal.site.forms.base import number
+from memoryportal.site.pages import public_url, refusals_shown_in, render_page, status_of
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import issue_token, revoke_token
@@ -42,8 +42,3 @@ def download_client(request: HttpRequest) -> HttpResponse:
     """memoryctl as one file. It holds nothing of this portal's, so anyone may have it."""
     disposition = {"Content-Disposition": 'attachment; filename="memoryctl.pyz"'}
     return HttpResponse(bundle.build(), "application/octet-stream", headers=disposition)
-
-
-def public_url(request: HttpRequest) -> str:
-    """The address that this person reaches the portal at, which their tools can use too."""
-    return request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")

@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from memoryportal.site.drawer import number
-from memoryportal.site.forms import TopicForm
+from memoryportal.site.forms.base import number
+from memoryportal.site.forms.workspace import TopicForm
 from memoryportal.site.pages import refusals_shown_in, render_page, status_of
 from memoryportal.workspaces.actor import Actor
 from topics import actions
@@ -19,7 +19,12 @@ def topics(request: HttpRequest, actor: Actor) -> HttpResponse:
             if is_new:
                 return _done(request, actor, _("Topic added."))
             form.add_error("name", _("A topic of this name exists already."))
-    context = {"section": "topics", "topics": actions.topics_with_counts(actor), "form": form}
+    context = {
+        "section": "settings",
+        "tab": "topics",
+        "topics": actions.topics_with_counts(actor),
+        "form": form,
+    }
     return render_page(request, actor, "site/topics/list.html", context, status_of(form))
 
 
@@ -32,7 +37,13 @@ def topic(request: HttpRequest, actor: Actor, topic_id: int) -> HttpResponse:
             actions.edit_topic(actor, topic_id, **form.cleaned_data)
             return _done(request, actor, _("Topic saved."))
     others = actor.workspace.topics.filter(is_inbox=False).exclude(pk=topic_id)
-    context = {"section": "topics", "topic": current, "others": others, "form": form}
+    context = {
+        "section": "settings",
+        "tab": "topics",
+        "topic": current,
+        "others": others,
+        "form": form,
+    }
     return render_page(request, actor, "site/topics/edit.html", context, status_of(form))
 
 
@@ -42,7 +53,8 @@ def merge(request: HttpRequest, actor: Actor, topic_id: int) -> HttpResponse:
         actions.merge_topics(actor, topic_id, into_id=into_id)
         return _done(request, actor, _("Topics merged."))
     context = {
-        "section": "topics",
+        "section": "settings",
+        "tab": "topics",
         "topic": actions.manageable_topic(actor, topic_id),
         "target": actions.manageable_topic(actor, into_id),
     }
@@ -53,7 +65,11 @@ def delete(request: HttpRequest, actor: Actor, topic_id: int) -> HttpResponse:
     if request.method == "POST":
         actions.delete_topic(actor, topic_id)
         return _done(request, actor, _("Topic deleted. Its notes are in the Inbox."))
-    context = {"section": "topics", "topic": actions.manageable_topic(actor, topic_id)}
+    context = {
+        "section": "settings",
+        "tab": "topics",
+        "topic": actions.manageable_topic(actor, topic_id),
+    }
     return render_page(request, actor, "site/topics/confirm.html", context)
 
 

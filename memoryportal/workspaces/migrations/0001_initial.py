@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                 ),
                 ("language", models.CharField(default="en", max_length=8)),
                 ("learn_from_coding", models.BooleanField(default=False)),
+                ("hide_metrics", models.BooleanField(default=False)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -155,6 +156,34 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="memberships",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.CharField(max_length=60)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("member", "Member"), ("admin", "Admin")], max_length=10
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "invited_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.member",
                     ),
                 ),
             ],
@@ -373,6 +402,9 @@ class Migration(migrations.Migration):
                             ),
                             ("pins_overflow", "The pinned notes no longer fit the skeleton."),
                             ("no_room", "A note went to the archive because memory is full."),
+                            ("proposal", "A member proposes a note for sharing."),
+                            ("accepted", "The note that you proposed is now shared."),
+                            ("declined", "The note that you proposed stays personal."),
                         ],
                         max_length=20,
                     ),

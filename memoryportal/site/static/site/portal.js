@@ -4,10 +4,10 @@
 const drawer = () => document.querySelector(".drawer");
 
 function showFailure(event) {
-  if (event.detail.elt.closest("#bell")) return; // polling tries again by itself
-  const toast = document.createElement("p");
+  if (event.detail.elt.matches("#bell summary")) return; // polling tries again by itself
+  const toast = document.createElement("div");
   toast.className = "toast error";
-  toast.textContent = document.body.dataset.failed;
+  toast.textContent = document.getElementById("messages").dataset.failed;
   document.getElementById("messages").replaceChildren(toast);
 }
 
@@ -28,31 +28,41 @@ async function copySnippet(button) {
   button.textContent = button.dataset.copy;
 }
 
-let opener = null;
+function showLocalTime(time) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  time.title = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
+  if (time.matches("[data-exact]")) time.textContent = time.title;
+}
+
+// What a redraw would otherwise take from the person.
+let before = {};
+
+function remember() {
+  before = {
+    focus: drawer()?.dataset.opener ?? document.activeElement.id,
+    filtersOpen: document.getElementById("filter-fold")?.open,
+    treeScroll: document.querySelector(".trunk nav")?.scrollTop,
+  };
+}
 
 function settle() {
   document.querySelectorAll("[data-limit]").forEach(countCharacters);
-  for (const time of document.querySelectorAll("time")) {
-    time.title = new Date(time.dateTime).toLocaleString(document.documentElement.lang);
-  }
+  document.querySelectorAll("time").forEach(showLocalTime);
+  if (before.filtersOpen) document.getElementById("filter-fold")?.setAttribute("open", "");
+  document.querySelector(".trunk nav")?.scrollTo(0, before.treeScroll ?? 0);
   if (drawer()) {
-    opener = drawer().dataset.opener;
     (drawer().querySelector("[autofocus]") ?? drawer()).focus({ preventScroll: true });
-  } else if (opener && document.activeElement === document.body) {
-    document.getElementById(opener)?.focus({ preventScroll: true });
+  } else if (document.activeElement === document.body) {
+    document.getElementById(before.focus)?.focus({ preventScroll: true });
   }
 }
 
-document.addEventListener("htmx:oobAfterSwap", (event) => {
-  if (event.detail.target.id === "drawer") settle();
-});
+const fromPerson = (event) => !event.detail.requestConfig.elt.matches("#bell summary");
+
+document.addEventListener("htmx:beforeSwap", (event) => fromPerson(event) && remember());
+document.addEventListener("htmx:afterSwap", (event) => fromPerson(event) && settle());
 document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:responseError", showFailure);
-document.addEventListener("htmx:beforeSwap", (event) => {
-  // A refusal that is not one of ours, such as a stale form, has nothing to swap in.
-  const { xhr, serverResponse } = event.detail;
-  if (xhr.status >= 400 && !serverResponse.includes("hx-swap-oob")) showFailure(event);
-});
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-limit]")) countCharacters(target);
@@ -63,7 +73,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) copySnippet(target);
-  if (target.matches(".toast")) target.remove();
+  if (target.matches(".toast, .toast > span")) target.closest(".toast").remove();
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
 });
 

@@ -1,0 +1,50 @@
+"""The Memory screen's whole state is in its URL, so that back, reload and a pasted link work."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from memoryportal.site.forms.notes import FilterForm
+from memoryportal.workspaces.actor import Actor
+from notes import search
+
+
+@dataclass(frozen=True)
+class Address:
+    slug: str
+    values: dict[str, Any]
+
+    @classmethod
+    def of(cls, request: HttpRequest, actor: Actor) -> Self:
+        return cls(actor.workspace.slug, FilterForm(actor, request.GET).chosen())
+
+    def but(self, **changes: Any) -> Self:
+        """The same screen with other choices, from its first page."""
+        values = self.values | {"page": None} | changes
+        return replace(self, values={name: value for name, value in values.items() if value})
+
+    @property
+    def filters(self) -> search.Filters:
+        chosen = {name: v for name, v in self.values.items() if name not in ("view", "page")}
+        return search.Filters(**{"status": search.CURRENT, **chosen})
+
+    @property
+    def is_list(self) -> bool:
+        return self.values.get("view") == "list"
+
+    @property
+    def query(self) -> str:
+        return f"?{urlencode(self.values)}" if self.values else ""
+
+    @property
+    def base(self) -> str:
+        return reverse("portal:memory", args=[self.slug])
+
+    def __str__(self) -> str:
+        return self.base + self.query
+
+    def of_note(self, note_id: int) -> str:
+        return reverse("portal:note", args=[self.slug, note_id]) + self.query

@@ -1,0 +1,51 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from memoryportal.workspaces.models import Member, Workspace
+
+
+class SettingsForm(forms.ModelForm[Workspace]):
+    class Meta:
+        model = Workspace
+        fields = ["name", *Workspace.SETTINGS]
+        labels = {
+            "name": _("Workspace name"),
+            "max_notes": _("Most notes"),
+            "max_personal_notes": _("Most personal notes for one member"),
+            "max_topics": _("Most topics"),
+            "stale_after_days": _("Days until a note is stale"),
+            "full_recall_chars": _("Characters given in full"),
+            "skeleton_chars": _("Characters in the skeleton"),
+            "require_confirmation": _("Require confirmation"),
+        }
+        help_texts = {
+            "max_notes": _("Active and checking notes. Personal ones take half at most."),
+            "max_topics": _("Agents open no topic past this."),
+            "stale_after_days": _("For agents' notes that have entered no run."),
+            "full_recall_chars": _("Past this, a run gets less important notes as one line each."),
+            "skeleton_chars": _("The core that is always loaded: pinned notes and topics."),
+            "require_confirmation": _(
+                "Provisional notes stay out of runs, and are found by search."
+            ),
+        }
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(label=_("Who it is for"), help_text=_("Only admins see this."))
+    role = forms.ChoiceField(label=_("Role"), choices=Member.Role.choices)
+
+
+class ProjectForm(forms.Form):
+    slug = forms.SlugField(
+        label=_("Short name"), help_text=_("Letters, digits and hyphens. Agents know it by this.")
+    )
+
+
+class TopicForm(forms.Form):
+    name = forms.CharField(label=_("Name"))
+    description = forms.CharField(
+        label=_("Description"),
+        required=False,
+        help_text=_("What belongs here. The local model files notes by it."),
+        widget=forms.Textarea({"rows": 2}),
+    )

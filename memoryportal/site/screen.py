@@ -1,0 +1,110 @@
+"""Draws the Memory screen. Canvas and list are the same notes, laid out two ways."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+
+from conflicts.resolution import open_conflicts
+from memoryportal.background import health
+from memoryportal.core.errors import Invalid
+from memoryportal.site.address import Address
+from memoryportal.site.forms.notes import FilterForm
+from memoryportal.site.pages import render_page
+from memoryportal.workspaces.actor import Actor
+from notes import display, metrics, search, sharing
+from notes.models import Note, Status
+from topics.models import Topic
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Branch:
+    topic: Topic
+    count: int
+    address: Address
+    chosen: bool
+
+
+def render_screen(
+    request: HttpRequest, actor: Actor, drawer: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    address = Address.of(request, actor)
+    managed = {scope_id for scope_id in actor.scopes if actor.manages(scope_id)}
+    topic = Topic.objects.named(actor.workspace, address.filters.topic)
+    context = {
+        "section": "memory",
+        "address": address,
+        "base": address.base,
+        "state": address.query,
+        "managed": managed,
+        # Redrawing the form under a person's fingers would take their cursor away.
+        "redraw_filters": request.headers.get("HX-Trigger") != "search",
+        "filters": FilterForm(actor, initial=address.values | {"topic": topic and topic.name}),
+        "filter_count": len(address.values.keys() - {"q", "view", "page"}),
+        "links": _links(address),
+        **_notes(actor, address, topic, managed),
+        **_notices(actor, managed),
+    }
+    if not actor.member.user.hide_metrics:
+        context["metrics"] = metrics.measure(actor)
+    in_parts = request.headers.get("HX-Target") == "results"
+    template = "site/memory/_update.html" if in_parts else "site/memory/page.html"
+    return render_page(request, actor, template, context | drawer, status)
+
+
+def _notes(
+    actor: Actor, address: Address, chosen: Topic | None, managed: set[int]
+) -> dict[str, Any]:
+    try:
+        by_topic = search.find_with_topics(actor, replace(address.filters, topic=""))
+    except Invalid:  # a project in an old link
+        by_topic = {}
+    found = list(by_topic)
+    if address.filters.topic:
+        found = [pk for pk, topic_id in by_topic.items() if chosen and topic_id == chosen.pk]
+    page = Paginator(found, PAGE_SIZE).get_page(address.values.get("page"))
+    cards = display.cards(actor, page)
+    topic_ids = list(by_topic.values())
+    return {
+        "page": page,
+        "previous_page": page.has_previous() and address.but(page=page.number - 1),
+        "next_page": page.has_next() and address.but(page=page.number + 1),
+        "cards": cards,
+        "selectable": any(note.scope_id in managed for note, _flagged in cards),
+        "total": len(by_topic),
+        "chosen_topic": chosen,
+        "branches": [
+            Branch(topic, topic_ids.count(topic.pk), address.but(topic=topic.name), topic == chosen)
+            for topic in actor.workspace.topics.all()
+        ],
+        "new_count": search.count(actor, search.Filters(status=search.CURRENT, new=True)),
+        "is_empty": not by_topic and not Note.objects.visible_to(actor).exists(),
+    }
+
+
+def _notices(actor: Actor, managed: set[int]) -> dict[str, Any]:
+    to_decide = open_conflicts(actor).filter(new_note__scope__in=managed)
+    return {
+        "held_ids": list(to_decide.values_list("new_note", flat=True)),
+        "proposal_count": sharing.proposals(actor).count() if actor.is_admin else 0,
+        "checking_count": search.count(actor, search.Filters(status=Status.CHECKING)),
+        "model": health.model_status(),
+    }
+
+
+def _links(address: Address) -> dict[str, Address]:
+    bare = Address(address.slug, {}).but(view=address.values.get("view"))
+    return {
+        "canvas": address.but(view=None),
+        "list": address.but(view="list"),
+        "all_topics": address.but(topic=None),
+        "only_new": bare.but(new=True),
+        "not_only_new": address.but(new=None),
+        "current": bare,
+        "archive": bare.but(status=Status.ARCHIVED, view="list"),
+        "checking": bare.but(status=Status.CHECKING),
+        "everything": bare.but(status=search.ANY_STATUS),
+    }

@@ -1,0 +1,85 @@
+"""Workspace settings, for admins."""
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from memoryportal.site.forms.base import number
+from memoryportal.site.forms.workspace import InvitationForm, ProjectForm, SettingsForm
+from memoryportal.site.pages import public_url, refusals_shown_in, render_page, status_of
+from memoryportal.workspaces import administration, invitations
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Workspace
+from notes.models import Status
+
+
+def limits(request: HttpRequest, actor: Actor) -> HttpResponse:
+    actor.require_admin()
+    # On a copy, since a form writes even refused values into its instance.
+    form = SettingsForm(request.POST or None, instance=Workspace.objects.get(pk=actor.workspace.pk))
+    if form.is_valid():
+        with refusals_shown_in(form):
+            values = dict(form.cleaned_data)
+            administration.change_settings(actor, name=values.pop("name"), values=values)
+            messages.success(request, _("Saved."))
+            return redirect("portal:limits", actor.workspace.slug)
+    context = {"section": "settings", "tab": "limits", "form": form}
+    return render_page(request, actor, "site/settings/limits.html", context, status_of(form))
+
+
+def projects(request: HttpRequest, actor: Actor) -> HttpResponse:
+    actor.require_admin()
+    form = ProjectForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_in(form):
+            administration.add_project(actor, form.cleaned_data["slug"])
+            messages.success(request, _("Project added."))
+            return redirect("portal:projects", actor.workspace.slug)
+    visible = Q(scopes__in=list(actor.scopes), scopes__notes__status=Status.ACTIVE)
+    counted = actor.workspace.projects.annotate(note_count=Count("scopes__notes", filter=visible))
+    context = {
+        "section": "settings",
+        "tab": "projects",
+        "form": form,
+        "projects": counted.order_by("slug"),
+    }
+    return render_page(request, actor, "site/settings/projects.html", context, status_of(form))
+
+
+def members(request: HttpRequest, actor: Actor) -> HttpResponse:
+    actor.require_admin()
+    if request.POST.keys() & {"promote", "demote", "remove", "withdraw"}:
+        return _change_members(request, actor)
+    form, link = InvitationForm(request.POST or None), ""
+    if form.is_valid():
+        with refusals_shown_in(form):
+            key = invitations.invite(actor, **form.cleaned_data)
+            form, link = InvitationForm(), public_url(request) + reverse("portal:join", args=[key])
+    current = actor.workspace.members.filter(removed_at=None).select_related("user")
+    context = {
+        "section": "settings",
+        "tab": "members",
+        "form": form,
+        "link": link,
+        "members": current.order_by("user__username"),
+        "invitations": invitations.waiting(actor),
+    }
+    return render_page(request, actor, "site/settings/members.html", context, status_of(form))
+
+
+def _change_members(request: HttpRequest, actor: Actor) -> HttpResponse:
+    posted = {name: number(request.POST.get(name, "")) for name in request.POST}
+    if "withdraw" in posted:
+        invitations.withdraw(actor, posted["withdraw"])
+    elif "remove" in posted:
+        administration.remove_member(actor, posted["remove"])
+    else:
+        member_id = posted.get("promote") or posted.get("demote", 0)
+        administration.set_role(actor, member_id, admin="promote" in posted)
+    messages.success(request, _("Saved."))
+    if actor.member.pk in (posted.get("remove"), posted.get("demote")):
+        return redirect("portal:index")
+    return redirect("portal:members", actor.workspace.slug)

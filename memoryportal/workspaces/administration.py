@@ -1,0 +1,43 @@
+"""What an admin may do to their workspace. Passwords and tokens of others are not among it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import NotFound
+from memoryportal.core.text import clean_name
+from memoryportal.workspaces import actions
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.models import Member, Project
+
+
+def change_settings(actor: Actor, *, name: str, values: Mapping[str, Any]) -> None:
+    actor.require_admin()
+    with changing(actor.workspace):
+        actor.workspace.name = clean_name(name, field="name", limit=100)
+        actor.workspace.save(update_fields=["name"])
+        actions.configure(actor.workspace, values)
+
+
+def add_project(actor: Actor, slug: str) -> Project:
+    actor.require_admin()
+    return actions.create_project(actor.workspace, slug)
+
+
+def set_role(actor: Actor, member_id: int, *, admin: bool) -> None:
+    with changing(actor.workspace):
+        actions.set_role(_member(actor, member_id), admin=admin)
+
+
+def remove_member(actor: Actor, member_id: int) -> None:
+    with changing(actor.workspace):
+        actions.remove_member(_member(actor, member_id))
+
+
+def _member(actor: Actor, member_id: int) -> Member:
+    actor.require_admin()
+    if member := actor.workspace.members.filter(pk=member_id, removed_at=None).first():
+        return member
+    raise NotFound(_("There is no such member."))

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support import tour
+from tests.support.browser import DESKTOP, PHONE, check_layout
+
+pytestmark = [pytest.mark.browser, pytest.mark.live]
+
+SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter((finding) => ["serious", "critical"].includes(finding.impact))
+    .map((finding) => `${finding.id}: ${finding.nodes.map((node) => node.target).join(", ")}`)"""
+
+
+@pytest.fixture(scope="module")
+def password(portal):
+    return tour.fill_demo(portal)
+
+
+@pytest.mark.parametrize(
+    ("viewport", "theme", "language"),
+    [
+        (DESKTOP, "light", "tr"),
+        (DESKTOP, "dark", "en"),
+        (PHONE, "light", "en"),
+        (PHONE, "dark", "tr"),
+    ],
+    ids=["desktop-light-tr", "desktop-dark-en", "phone-light-en", "phone-dark-tr"],
+)
+def test_it_fits_and_axe_finds_nothing_serious(
+    portal, password, open_page, node_folder, theme, language
+):
+    axe = (node_folder / "node_modules/axe-core/axe.min.js").read_text()
+    page = open_page(color_scheme=theme, locale=language)
+    findings = {}
+    for screen in tour.screens(page, portal.url, password):
+        check_layout(page)
+        page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
+        findings[screen] = page.evaluate(SERIOUS_FINDINGS)
+    assert len(findings) > 20
+    assert {screen: found for screen, found in findings.items() if found} == {}
