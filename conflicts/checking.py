@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from conflicts import holding
 from memoryportal.background import jobs, loading
 from memoryportal.background.models import Job
-from memoryportal.judge.verdicts import Finding, Relation
+from memoryportal.judge.verdicts import Finding, Known, Relation
 from memoryportal.workspaces.locking import changing
 from notes import lifecycle, vectors
 from notes.models import Event, Note, Status
@@ -30,13 +30,14 @@ def check_note(note_id: int) -> None:
         return
     pins_over = Note.objects.pins_over(note.scope).exclude(pk=note.pk)
     pins = list(pins_over.all())
-    findings = judge(note, pins)
+    findings = judge(note, pins) + _judge_rationale(note, pins)
+    rationale = note.rationale
     if not findings and note.status != Status.CHECKING:
         return
 
     with changing(note.workspace):
         note = lifecycle.unchanged(note)
-        if not note or note.status not in Note.LIVE:
+        if not note or note.status not in Note.LIVE or note.rationale != rationale:
             return
         standing = set(pins_over.values_list("pk", "fingerprint"))
         found = [(f, pin) for f, pin in still_there(findings, pins) if pin.pinned]
@@ -45,7 +46,7 @@ def check_note(note_id: int) -> None:
             return
         for finding, pin in found:
             if finding.relation == Relation.CONFLICT and pin.status == Status.ACTIVE:
-                holding.raise_conflict(pin, note, hold=not note.pinned_by_hand)
+                holding.raise_conflict(pin, note)
         if note.status != Status.CHECKING:
             return
         if standing != {(pin.pk, pin.fingerprint) for pin in pins}:
@@ -75,7 +76,7 @@ def sweep_for_pin(pin_id: int) -> None:
             return
         for finding, note in still_there(findings, notes):
             if finding.relation == Relation.CONFLICT:
-                holding.raise_conflict(pin, note, hold=not note.pinned)
+                holding.raise_conflict(pin, note)
             elif _merges_into_pin(note, finding, pin):
                 lifecycle.merge(note, pin)
 
@@ -89,6 +90,16 @@ def judge(
     return loading.judge.require().compare(
         known, known_others, note_is_pinned=note_is_pinned, thorough=thorough
     )
+
+
+def _judge_rationale(note: Note, pins: Sequence[Note]) -> list[Finding]:
+    """An agent's rationale enters runs with its note, so it must not contradict a pin either."""
+    if not (note.rationale and pins) or note.pinned_by_hand:
+        return []
+    model = loading.judge.require()
+    rationale = Known(note.rationale, model.embedder.embed([note.rationale])[0])
+    findings = model.compare(rationale, vectors.known(pins), thorough=False)
+    return [finding for finding in findings if finding.relation == Relation.CONFLICT]
 
 
 def still_there(findings: list[Finding], others: Sequence[Note]) -> Iterator[tuple[Finding, Note]]:

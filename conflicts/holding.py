@@ -11,21 +11,23 @@ from notes import ceiling, lifecycle
 from notes.models import Event, Link, Note, Status
 
 
-def raise_conflict(pin: Note, note: Note, *, hold: bool, declared: bool = False) -> bool:
+def raise_conflict(pin: Note, note: Note, *, declared: bool = False) -> None:
     """Flag the pin and tell who decides, unless this pair is open or was found right before."""
+    if _must_yield(pin, to=note) and note.pinned and note.status == Status.ACTIVE:
+        # A dictation came in before the earlier pin's own check had run.
+        pin, note = note, pin
     settled = Q(closed_at=None) | Q(kept=Keep.BOTH, wording=Conflict.wording_of(pin, note))
     if Conflict.objects.involving(pin).involving(note).filter(settled).exists():
-        return False
+        return
     Conflict.objects.create(
         pinned_note=pin, new_note=note, wording=Conflict.wording_of(pin, note), declared=declared
     )
     Link.objects.get_or_create(origin=note, target=pin, kind=Link.Kind.DISPUTES)
     lifecycle.record(pin, Event.FLAGGED, actor=None, other=note)
-    if hold:
+    if _must_yield(note, to=pin):
         note.status = Status.CONFLICTED
     lifecycle.save(note, Event.CONFLICTED, actor=None, other=pin)
     notify(managers_of(note.scope), Notification.Kind.CONFLICT, note.pk)
-    return True
 
 
 def close(conflict: Conflict) -> None:
@@ -50,6 +52,14 @@ def is_held(note: Note) -> bool:
     return Conflict.objects.open().filter(new_note=note).exists()
 
 
+def _must_yield(note: Note, *, to: Note) -> bool:
+    """Whether `note` is held for contradicting the pin. A person's hand is never held."""
+    if note.pinned_by_hand or not note.scope.answers_to(to.scope):
+        return False
+    established = note.pinned and note.status == Status.ACTIVE and note.written_at < to.written_at
+    return not established
+
+
 def _check_afresh(note: Note) -> None:
     if note.status not in Note.LIVE or note.pinned_by_hand or is_held(note):
         return
@@ -61,4 +71,5 @@ def _check_afresh(note: Note) -> None:
         return
     pins_remain = Note.objects.pins_over(note.scope).exclude(pk=note.pk).exists()
     note.status = Status.CHECKING if pins_remain else Status.ACTIVE
+    note.fresh_at = timezone.now()
     lifecycle.save(note, Event.REOPENED, actor=None)

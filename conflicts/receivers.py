@@ -19,6 +19,7 @@ CAUSE_GONE = {
     Event.DELETED,
 }
 NEEDS_CHECK = {
+    Event.AMENDED,
     Event.CREATED,
     Event.EDITED,
     Event.PINNED,
@@ -31,9 +32,11 @@ ENTERS_RUNS = NEEDS_CHECK | {Event.CLEARED, Event.RELEASED, Event.KEPT}
 
 
 @receiver(note_saved)
-def follow_note(note: Note, event: Event, conflicts_with: Note | None, **kwargs: Any) -> None:
+def follow_note(
+    note: Note, event: Event, conflicts_with: Note | None = None, **kwargs: Any
+) -> None:
     if conflicts_with:
-        holding.raise_conflict(conflicts_with, note, hold=not note.pinned_by_hand, declared=True)
+        holding.raise_conflict(conflicts_with, note, declared=True)
     if event in CAUSE_GONE:
         holding.lapse(Conflict.objects.involving(note), note)
     elif note.pinned and note.status != Status.ACTIVE:

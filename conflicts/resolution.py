@@ -1,5 +1,6 @@
 """A person decides a conflict."""
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conflicts import holding
@@ -63,4 +64,5 @@ def _keep_both(actor: Actor, pin: Note, note: Note) -> None:
         ceiling.require_room_for(note)
         note.status = Status.ACTIVE
     note.confirmed = note.kept_apart = True
+    note.fresh_at = timezone.now()
     lifecycle.save(note, Event.KEPT, actor=actor, other=pin)

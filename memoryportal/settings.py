@@ -172,6 +172,7 @@ Q_CLUSTER = {
 SCHEDULED_TASKS = {
     "notes.usage.roll_up_runs": 1,
     "notes.usage.mark_stale_notes": 60,
+    "notes.vectors.renew_outdated": 15,
 }
 
 LOGGING = {

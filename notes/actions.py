@@ -27,7 +27,8 @@ class Edit:
 
 
 def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
-    with _writing(actor, note_id) as note:
+    only_files = (edit.text, edit.kind, edit.rationale) == (None, None, None) and bool(edit.topic)
+    with _writing(actor, note_id, only_files=only_files) as note:
         if edit.version not in (None, note.version):
             raise Outdated(
                 _("The note has changed since you read it. Read version %(version)d and try again.")
@@ -105,11 +106,13 @@ def confirm_note(actor: Actor, note_id: int) -> Note:
 
 
 @contextmanager
-def _writing(actor: Actor, note_id: int) -> Iterator[Note]:
+def _writing(actor: Actor, note_id: int, *, only_files: bool = False) -> Iterator[Note]:
     actor.require_member_rights()
     with ceiling.admitting(actor.workspace):
         note = get_note(actor, note_id)
-        require_writer(actor, note)
+        # An agent may file even a pinned note, as long as nobody has.
+        if actor.is_person or not (only_files and note.filed_by == FiledBy.NOBODY):
+            require_writer(actor, note)
         yield note
 
 
@@ -141,10 +144,13 @@ def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
         earlier["earlier_text"] = note.text
         note.set_text(text)
         note.kept_apart = False
+        note.supersedes.update(merged=False)  # they said what it no longer says
         Embedding.objects.filter(note=note).delete()
-    if (kind := fields.kind(edit.kind or "")) and kind != note.kind:
-        earlier["earlier_kind"] = note.kind
+    if kind := fields.kind(edit.kind or ""):
+        if kind != note.kind:
+            earlier["earlier_kind"] = note.kind
         note.kind, note.kind_stated = kind, True
+        note.save(update_fields=["kind_stated"])
     if edit.rationale is not None and (why := fields.rationale(edit.rationale)) != note.rationale:
         earlier["earlier_rationale"] = note.rationale
         note.rationale = why
@@ -159,9 +165,9 @@ def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
         note.by_agent = False
     else:
         note.by_agent, note.confirmed = True, False
-        if event == Event.EDITED and note.status == Status.ACTIVE:
+        if note.status == Status.ACTIVE:
             note.status = lifecycle.entry_status(note)
-    lifecycle.save(note, event, actor=actor, conflicts_with=None, **earlier)
+    lifecycle.save(note, event, actor=actor, **earlier)
     return True
 
 

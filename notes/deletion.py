@@ -1,7 +1,10 @@
 """Permanent deletion. Only the web interface offers it."""
 
+import re
+from typing import Any
+
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from memoryportal.core.cache import RevisionCache
@@ -41,15 +44,24 @@ def delete_permanently(actor: Actor, note_id: int) -> None:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def erase_from(rows: QuerySet[Any], field: str, note: Note) -> None:
+    """Cut the note's words out of other stored text that repeats them, and keep the rest."""
+    words = r"\s+".join(map(re.escape, note.text.rstrip(".").split() or [note.text]))
+    mention = re.compile(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", re.IGNORECASE)
+    for pk, text in list(rows.exclude(**{field: ""}).values_list("pk", field)):
+        if mention.search(text):
+            rows.filter(pk=pk).update(**{field: mention.sub("…", text)})
+
+
 def _erase(actor: Actor, note: Note) -> None:
     # Announced as leaving, so that whatever it held back is let go.
     note.status = Status.ARCHIVED
     lifecycle.save(note, Event.DELETED, actor=actor)
-    neighbours = {"note__scope": note.scope_id}
-    Source.objects.filter(**neighbours, quote__icontains=note.text.rstrip(".")).update(quote="")
-    NoteEvent.objects.filter(**neighbours, earlier_text=note.text).update(earlier_text="")
-    # With `other` gone, these entries would show to people who never could see this note.
-    NoteEvent.objects.filter(other=note).exclude(**neighbours).delete()
+    erase_from(Source.objects.filter(note__scope=note.scope_id), "quote", note)
+    erase_from(NoteEvent.objects.filter(note__scope=note.scope_id), "earlier_text", note)
+    if note.scope.is_personal:
+        # With `other` gone, these entries would show to people who never could see this note.
+        NoteEvent.objects.filter(other=note, note__scope__owner=None).delete()
     Notification.objects.filter(note_id=note.pk).delete()
     DeletedNote.objects.create(id=note.pk, scope_id=note.scope_id)
     note.delete()

@@ -30,7 +30,9 @@ def topic_name(value: str) -> str:
 
 
 def resource_key(value: str) -> str:
-    return clean_name(value, field="resource", limit=NoteResource.KEY_LIMIT)
+    return clean_text(
+        value, field="resource", limit=NoteResource.KEY_LIMIT, required=True, is_id=True
+    )
 
 
 def kind(value: str) -> Kind | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, MemoryFull
@@ -59,25 +60,41 @@ def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
         return Decision(Outcome.IGNORED, first_try.note)
     links = [referenced_note(actor, note_id, field="links").pk for note_id in draft.links]
     disputed = _disputed(actor, draft.conflicts_with, clean.scope)
-    twin = _twin(clean, by_person=actor.is_person)
+    same_text = list(clean.scope.notes.filter(fingerprint=Note.fingerprint_of(clean.text)))
+    twin = _twin(same_text, by_person=actor.is_person)
     old = _replaceable(actor, draft.supersedes, clean.scope, twin)
 
     if twin and twin.is_retired:
         notice = _("A person put this note away. Only a person can bring it back.")
         return Decision(Outcome.IGNORED, twin, [notice])
-    decision = _repeat(actor, twin, clean, old) if twin else _create(actor, clean, old, disputed)
+    if twin:
+        decision = _repeat(actor, twin, clean, old)
+    else:
+        # Archiving a held note and posting it anew must be no way into runs.
+        suspect = any(note.events.filter(kind=Event.CONFLICTED).exists() for note in same_text)
+        decision = _create(actor, clean, old, suspect=suspect or bool(disputed and disputed.pinned))
+
     note = decision.note
     if not twin or actor.is_person or not note.pinned:
         lifecycle.attach(note, links=links, resources=clean.resources)
-    if disputed and not disputed.pinned and disputed != note:
-        Link.objects.get_or_create(origin=note, target=disputed, kind=Link.Kind.DOUBTS)
+    elif links or clean.resources:
+        decision.notices.append(
+            _("The note is pinned, so its links and resources stay as they are.")
+        )
+    if disputed and disputed not in (note, old) and note.status in Note.LIVE:
+        if disputed.pinned:
+            lifecycle.dispute(note, disputed, actor=actor)
+        else:
+            Link.objects.get_or_create(origin=note, target=disputed, kind=Link.Kind.DOUBTS)
     if not (twin or links or disputed or clean.resources):
         return replace(decision, only_source=clean.source)
     return decision
 
 
-def _create(actor: Actor, clean: CleanDraft, old: Note | None, disputed: Note | None) -> Decision:
-    if not (old and _hands_over_its_place(old)):
+def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool) -> Decision:
+    # Replacing a replacement that still waits takes over its task.
+    replaces = (old.replaces or old) if old else None
+    if not (replaces and _hands_over_its_place(replaces, besides=old)):
         ceiling.require_room(actor.workspace, clean.scope)
     note = Note(
         workspace=actor.workspace,
@@ -89,61 +106,74 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, disputed: Note | 
         pinned=clean.pinned,
         dictated=clean.pinned and not actor.is_person,
         confirmed=clean.pinned,
-        replaces=old,
+        replaces=replaces,
     )
     note.set_text(clean.text)
     notices = clean.notices + _file(actor, note, clean.topic, old)
-    note.status = lifecycle.entry_status(note)
-    pin = disputed if disputed and disputed.pinned and disputed != old else None
-    lifecycle.save(note, Event.CREATED, actor=actor, conflicts_with=pin)
+    note.status = lifecycle.entry_status(note, suspect=suspect)
+    lifecycle.save(note, Event.CREATED, actor=actor)
     clean.source.note = note
     clean.source.save()
-    if old and old.pinned:  # only a person gets here; `save` replaces unpinned notes alone
+    # Only a person gets here with a pin, which `save` would never replace by itself.
+    if old and (old.pinned or old != replaces):
         lifecycle.supersede(old, note, actor=actor)
     return Decision(Outcome.SUPERSEDED if old else Outcome.CREATED, note, notices)
 
 
 def _repeat(actor: Actor, note: Note, clean: CleanDraft, old: Note | None) -> Decision:
-    source = clean.source
+    source, notices = clean.source, clean.notices
     pins_it = clean.pinned and not (note.pinned_by_hand if actor.is_person else note.pinned)
     same_run = source.run and note.sources.filter(run=source.run).exists()
     if same_run and not pins_it and not old:
         return Decision(Outcome.IGNORED, note)
 
     lifecycle.add_source(note, source, actor=actor)
-    if pins_it and actor.is_person:
-        ceiling.require_room_for(note)
-        lifecycle.pin_by_hand(note, Event.PINNED, actor=actor)
-    elif pins_it:
-        if note.status == Status.STALE:
-            ceiling.require_room_for(note)
-            note.status = lifecycle.entry_status(note)
-        note.pinned = note.dictated = note.confirmed = True
-        lifecycle.save(note, Event.PINNED, actor=actor)
-
+    if pins_it:
+        if clean.topic:
+            notices = notices + _file(actor, note, clean.topic, old=note)
+        _make_it_their_word(actor, note, clean)
     if old and note.status == Status.ACTIVE:
         lifecycle.supersede(old, note, actor=actor)
     elif old:
         note.replaces = old
         note.save(update_fields=["replaces"])
-    return Decision(Outcome.MERGED, note, clean.notices)
+    return Decision(Outcome.MERGED, note, notices)
+
+
+def _make_it_their_word(actor: Actor, note: Note, clean: CleanDraft) -> None:
+    """The person vouches for what they said, and not for what an agent had put beside it."""
+    earlier = {}
+    if note.rationale != clean.rationale:
+        earlier["earlier_rationale"], note.rationale = note.rationale, clean.rationale
+    if clean.kind:
+        earlier["earlier_kind"], note.kind, note.kind_stated = note.kind, clean.kind, True
+    note.written_at = timezone.now()
+    if actor.is_person:
+        ceiling.require_room_for(note)
+        lifecycle.pin_by_hand(note, Event.PINNED, actor=actor, **earlier)
+        return
+    if note.status == Status.STALE:
+        ceiling.require_room_for(note)
+        note.status = lifecycle.entry_status(note)
+    note.pinned = note.dictated = note.confirmed = True
+    lifecycle.save(note, Event.PINNED, actor=actor, **earlier)
 
 
 def _file(actor: Actor, note: Note, name: str, old: Note | None) -> list[str]:
-    """A topic that cannot be had costs no note: it goes to the Inbox, with a notice."""
-    notices = []
+    """A topic that cannot be had costs no note: it stays in the old one or the Inbox."""
+    refused = ""
     if name:
         try:
             note.topic, note.filed_by = choose_topic(actor, note.scope, name)
         except Invalid as refusal:
-            notices = [refusal.message + " " + _("The note is in the Inbox.")]
+            refused = refusal.message
         else:
             return []
-    elif old:
+    if old:
         note.topic, note.filed_by = old.topic, old.filed_by
-        return []
-    note.topic = Topic.objects.inbox(actor.workspace)
-    return notices
+    else:
+        note.topic = Topic.objects.inbox(actor.workspace)
+    return [refused, _("The note is in %(topic)s.") % {"topic": note.topic}] if refused else []
 
 
 def _first_try(source: Source) -> Source | None:
@@ -155,11 +185,9 @@ def _first_try(source: Source) -> Source | None:
     return earlier
 
 
-def _twin(clean: CleanDraft, *, by_person: bool) -> Note | None:
+def _twin(same_text: list[Note], *, by_person: bool) -> Note | None:
     """The note that stands for this very text: one in use, or else one that a person dismissed."""
-    same_text = Note.objects.filter(scope=clean.scope, fingerprint=Note.fingerprint_of(clean.text))
-    twins = sorted(same_text, key=lambda twin: (twin.is_retired, -twin.pk))
-    for twin in twins:
+    for twin in sorted(same_text, key=lambda twin: (twin.is_retired, -twin.pk)):
         if not twin.is_retired:
             return twin
         if by_person:
@@ -184,9 +212,9 @@ def _replaceable(actor: Actor, note_id: int | None, scope: Scope, twin: Note | N
     return old
 
 
-def _hands_over_its_place(old: Note) -> bool:
+def _hands_over_its_place(old: Note, *, besides: Note | None) -> bool:
     """One replacement at a time may use the old note's place under the ceiling."""
-    return old.status in Note.COUNTED and not old.replacements.exists()
+    return old.status in Note.COUNTED and set(old.replacements.all()) <= {besides}
 
 
 def _disputed(actor: Actor, note_id: int | None, scope: Scope) -> Note | None:

@@ -27,20 +27,24 @@ def save(
     event: Event,
     *,
     actor: Actor | None,
-    conflicts_with: Note | None = None,
     **details: Any,
 ) -> None:
     """Write the note with its history, and tell the layers above."""
     note.save()
     record(note, event, actor=actor, **details)
-    note_saved.send(Note, note=note, event=event, actor=actor, conflicts_with=conflicts_with)
+    note_saved.send(Note, note=note, event=event, actor=actor)
     if note.status == Status.ACTIVE and note.replaces_id:
         _complete_replacement(note, successor=note, actor=actor)
 
 
-def entry_status(note: Note) -> Status:
+def dispute(note: Note, pin: Note, *, actor: Actor) -> None:
+    """A writer says that a note which is already there contradicts this pin."""
+    note_saved.send(Note, note=note, event=Event.REPEATED, actor=actor, conflicts_with=pin)
+
+
+def entry_status(note: Note, *, suspect: bool = False) -> Status:
     """The status with which a new, reworded or returning note starts."""
-    steers = note.kind in HELD_KINDS or not note.kind_stated
+    steers = suspect or note.kind in HELD_KINDS or not note.kind_stated
     if note.pinned_by_hand or not steers:
         return Status.ACTIVE
     pins = Note.objects.pins_over(note.scope)
@@ -100,6 +104,7 @@ def merge(duplicate: Note, survivor: Note) -> None:
         source.pk, source.via, source.retry_key = None, duplicate, ""
         add_source(survivor, source, actor=None)
     if not survivor.pinned:
+        _fill_blanks(survivor, duplicate)
         related = duplicate.links_out.filter(kind=Link.Kind.RELATED)
         attach(
             survivor,
@@ -109,6 +114,14 @@ def merge(duplicate: Note, survivor: Note) -> None:
     if duplicate.replaces_id:
         _complete_replacement(duplicate, successor=survivor, actor=None)
     supersede(duplicate, survivor, actor=None, event=Event.MERGED)
+
+
+def _fill_blanks(survivor: Note, duplicate: Note) -> None:
+    survivor.confirmed |= duplicate.confirmed
+    survivor.rationale = survivor.rationale or duplicate.rationale
+    if duplicate.kind_stated and not survivor.kind_stated:
+        survivor.kind, survivor.kind_stated = duplicate.kind, True
+    survivor.save()
 
 
 def _complete_replacement(note: Note, *, successor: Note, actor: Actor | None) -> None:
@@ -127,6 +140,9 @@ def _is_independent(note: Note, source: Source) -> bool:
     if source.run is None:
         return False
     for earlier in note.sources.all():
-        if earlier.run_id == source.run_id or (source.quote and earlier.quote == source.quote):
+        same_writer = (earlier.member_id, earlier.writer) == (source.member_id, source.writer)
+        forgot_its_run = same_writer and not earlier.run_id and earlier.at > source.run.started_at
+        same_words = source.quote and earlier.quote == source.quote
+        if earlier.run_id == source.run_id or forgot_its_run or same_words:
             return False
     return source.dictated or not source.run.was_shown(note.pk)

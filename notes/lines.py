@@ -43,6 +43,12 @@ def plain(text: str) -> str:
     return _LABEL.sub(r"(\1)", text) if "[" in text else text
 
 
+def topic_title(name: str) -> str:
+    """An agent can name a topic, and must not make one pass for the section of pins."""
+    title = plain(name)
+    return f'Topic "{title}"' if "pinned" in title.lower() else title
+
+
 def load(notes: NoteQuerySet, visible_scopes: Iterable[int]) -> list[Line]:
     """The lines of `notes`, newest first. Only a dispute that the reader may see flags a pin."""
     flagged = Link.objects.flagged_for(visible_scopes)

@@ -46,7 +46,7 @@ def load_memory(workspace: Workspace, scope_ids: list[int]) -> Memory:
     loaded = everything
     if workspace.require_confirmation:
         loaded = [line for line in everything if line.confirmed or line.pinned]
-    names = {pk: lines.plain(name) for pk, name in workspace.topics.values_list("pk", "name")}
+    names = {pk: lines.topic_title(name) for pk, name in workspace.topics.values_list("pk", "name")}
     # A topic can be merged away between the two queries.
     names |= {line.topic_id: "Other" for line in loaded if line.topic_id not in names}
     return Memory(loaded, names, withheld=len(everything) - len(loaded))

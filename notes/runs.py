@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db import transaction
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
-from memoryportal.core.text import clean_name
+from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
 from notes.context import Recall
 from notes.models import Note, Run, RunEntry
@@ -24,7 +24,6 @@ def start_run(
     session: str = "",
 ) -> tuple[Run, Recall]:
     """A `session` that was seen before keeps its run, and gets memory as it is now."""
-    session = clean_name(session, field="session", limit=200, required=False)
     client = clean_name(client, field="client", limit=60, required=False)
     in_project = actor.project(project)
     given = recall(actor, in_project, query=query, max_chars=max_chars)
@@ -37,7 +36,7 @@ def start_run(
     }
     if not session:
         return Run.objects.create(member=actor.member, **details), given
-    run, created = actor.member.runs.get_or_create(session=session, defaults=details)
+    run, created = actor.member.runs.get_or_create(session=digest(session), defaults=details)
     if not created:
         record_recall(run, given)
     return run, given
@@ -66,10 +65,13 @@ def record_entries(run: Run, note_ids: Iterable[int]) -> None:
     """Each note enters a run once, however often it is shown."""
     if not (new := set(note_ids) - Run.unpack(run.full_ids)):
         return
-    with transaction.atomic():
-        # Locked, so that none is deleted between here and the insert.
-        existing = Note.objects.filter(pk__in=new).order_by("pk").select_for_update(no_key=True)
-        RunEntry.objects.bulk_create(
-            (RunEntry(run=run, note_id=pk) for pk in existing.values_list("pk", flat=True)),
-            ignore_conflicts=True,
-        )
+    for attempts_left in (1, 0):
+        existing = Note.objects.filter(pk__in=new).order_by("pk").values_list("pk", flat=True)
+        entries = [RunEntry(run=run, note_id=note_id) for note_id in existing]
+        try:
+            RunEntry.objects.bulk_create(entries, ignore_conflicts=True)
+        except IntegrityError:  # one was deleted permanently just now
+            if not attempts_left:
+                raise
+        else:
+            return

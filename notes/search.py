@@ -117,10 +117,12 @@ def _corpus(actor: Actor, status: str) -> _Corpus:
 
     def build() -> _Corpus:
         notes = Note.objects.visible_to(actor).filter(_has_status(status)).order_by("-pk")
-        rows = list(notes.values_list("pk", "text", "rationale", "embedding__vector"))
+        rows = list(
+            notes.values_list("pk", "text", "rationale", "embedding__vector", "embedding__space")
+        )
         index = Index(
-            [f"{text}\n{rationale}" for _pk, text, rationale, _vector in rows],
-            [None if row[3] is None else vectors.decode(row[3]) for row in rows],
+            [f"{text}\n{rationale}" for _pk, text, rationale, _vector, _space in rows],
+            [vectors.decode(vector, space) for _pk, _text, _rationale, vector, space in rows],
         )
         return _Corpus([row[0] for row in rows], index)
 

@@ -27,14 +27,15 @@ def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Not
             raise Invalid(_("Only a personal note that is in use can be shared."))
         in_project = actor.project(project)
         scope = actor.scope_for("project" if in_project else "workspace", in_project)
-        proposal, is_new = Proposal.objects.update_or_create(
+        # A new row each time, so that an admin never accepts words that they have not read.
+        is_new = not Proposal.objects.filter(note=note).delete()[0]
+        proposal = Proposal.objects.create(
             note=note,
-            defaults={
-                "scope": scope,
-                "text": note.text,
-                "kind": note.kind,
-                "rationale": note.rationale,
-            },
+            scope=scope,
+            text=note.text,
+            kind=note.kind,
+            rationale=note.rationale,
+            resources=list(note.resources.values_list("key", flat=True)),
         )
         if not actor.manages(scope.pk):
             if is_new:
@@ -69,6 +70,7 @@ def accept(actor: Actor, proposal_id: int) -> Note:
         text=proposal.text,
         kind=proposal.kind,
         rationale=proposal.rationale,
+        resources=proposal.resources,
         topic="" if topic.is_inbox else topic.name,
         scope=scope.kind,
         project=scope.project.slug if scope.project else None,

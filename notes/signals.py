@@ -1,5 +1,5 @@
 from django.dispatch import Signal
 
-# Sent inside the transaction with `note`, `event` (an `Event`), `actor` (None for the portal
-# itself) and `conflicts_with` (a pin that the writer says this note contradicts, or None).
+# Sent inside the transaction with `note`, `event` (an `Event`) and `actor` (None for the portal
+# itself). When a writer says that the note contradicts a pin, that pin is `conflicts_with`.
 note_saved = Signal()

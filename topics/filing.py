@@ -29,7 +29,7 @@ def file_note(note_id: int) -> None:
     if not (note := Note.objects.in_detail().filter(pk=note_id).first()):
         return
     # Embedding is far quicker than filing, so a backlog becomes searchable ahead of it.
-    vectors.embed_some_missing(note.workspace)
+    vectors.embed_some_missing(note.workspace_id)
     [known] = vectors.known([note])
     if note.kind_stated and note.filed_by != FiledBy.NOBODY:
         return
@@ -39,7 +39,8 @@ def file_note(note_id: int) -> None:
     with changing(note.workspace):
         if not (note := lifecycle.unchanged(note)):
             return
-        if not note.kind_stated:
+        if not note.kind_stated and note.kind != filing.kind:
+            lifecycle.record(note, Event.GUESSED, actor=None, earlier_kind=note.kind)
             note.kind = filing.kind
             note.save(update_fields=["kind"])
         if filing.topic is not None and note.filed_by == FiledBy.NOBODY:

@@ -3,7 +3,7 @@
 import re
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
@@ -47,8 +47,9 @@ class TopicQuerySet(models.QuerySet["Topic"]):
                 gettext("Agents can open no topic past %(limit)d. Use an existing one.")
                 % {"limit": workspace.max_topics}
             )
-        topic = self.create(workspace=workspace, name=name, agent_made=agent_made)
-        topic.answer_to(name)
+        with transaction.atomic():
+            topic = self.create(workspace=workspace, name=name, agent_made=agent_made)
+            topic.answer_to(name)
         return topic
 
     def create_defaults(self, workspace: Workspace) -> None:

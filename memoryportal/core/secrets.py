@@ -54,17 +54,25 @@ _OTHER_VENDORS = re.compile(
         | (?:sk-|xai-|pplx-|hf_|gsk_|npm_|whsec_|dop_v1_|shpat_|[sr]k_test_)[A-Za-z0-9]{{20,}}
         | (?:AIza|ya29\.|GOCSPX-|github_pat_)[\w-]{{20,}}
       )
+    | discord(?:app)?\.com/api/webhooks/\d+/[\w-]{{20,}}
+    | Authorization:\s*Basic\s+[A-Za-z0-9+/]{{8,}}
     | BEGIN[ A-Z]*PRIVATE[ ]KEY
     """,
     re.VERBOSE | re.ASCII,
 )
 _LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{24,}")
-# Document links and checksums are random too, and open nothing by themselves.
-_PUBLIC_RANDOMNESS = re.compile(r"https?://[^\s?#]+|\bsha\d+[-:]\S+", re.IGNORECASE)
+# Document links, checksums and these ids are random too, and open nothing by themselves.
+_PUBLIC_IDS = re.compile(
+    r"""https?://[^\s?\#]+ | \b[a-z0-9-]+\.[a-z]{2,}/[^\s?\#]+ | \b(?i:sha)\d+[-:]\S+
+    | \b(?:price|prod|cus|sub|acct|pi|asst|thread|msg|req|pk_live|pk_test)_\w+
+    | \b[0-7][0-9A-HJKMNP-TV-Z]{25}\b""",
+    re.VERBOSE,
+)
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}")
 
 
-def holds_secret(text: str) -> bool:
+def holds_secret(text: str, *, is_id: bool = False) -> bool:
+    """Another tool's id may look random, so there only a known shape or a stated value counts."""
     if not text:
         return False
     # Full-width forms and invisible characters must not hide one.
@@ -74,7 +82,7 @@ def holds_secret(text: str) -> bool:
     return (
         bool(_OTHER_VENDORS.search(text))
         or any(any(detector.analyze_string(text)) for detector in _DETECTORS)
-        or any(map(_looks_random, _LONG_RUN.findall(_PUBLIC_RANDOMNESS.sub(" ", text))))
+        or (not is_id and any(map(_looks_random, _LONG_RUN.findall(_PUBLIC_IDS.sub(" ", text)))))
         or states_credential(text)
     )
 

@@ -15,7 +15,9 @@ _KEY_BLOCK = re.compile(
 _SENTENCE = re.compile(r".+?(?:[.?]\s+|。|(?<![:=\s])\s*\n|\Z)", re.S)
 
 
-def clean_text(value: str, *, field: str, limit: int, required: bool = False) -> str:
+def clean_text(
+    value: str, *, field: str, limit: int, required: bool = False, is_id: bool = False
+) -> str:
     """Return `value` as it is stored, or refuse it. Every stored text passes through here."""
     if _UNSTORABLE.search(value):
         raise Invalid(
@@ -30,7 +32,7 @@ def clean_text(value: str, *, field: str, limit: int, required: bool = False) ->
         )
     if required and not any(unicodedata.category(char)[0] not in "CZ" for char in text):
         raise Invalid(_("%(field)s is empty.") % {"field": field})
-    if holds_secret(text):
+    if holds_secret(text, is_id=is_id):
         raise HoldsSecret(
             _("%(field)s seems to hold a password, key or token. Say where it is kept instead.")
             % {"field": field}

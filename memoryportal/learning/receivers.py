@@ -3,6 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from memoryportal.learning.models import Message
+from notes.deletion import erase_from
 from notes.models import Event, Note
 from notes.signals import note_saved
 
@@ -15,4 +16,4 @@ def forget_deleted_text(note: Note, event: Event, **kwargs: Any) -> None:
     messages = Message.objects.filter(conversation__member__workspace=note.workspace_id)
     if note.scope.is_personal:
         messages = messages.filter(conversation__member=note.scope.owner_id)
-    messages.filter(text__icontains=note.text.rstrip(".")).delete()
+    erase_from(messages, "text", note)

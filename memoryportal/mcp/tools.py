@@ -49,8 +49,9 @@ class WhoAmI(Tool):
         actor = visit.actor
         # Only a handle or a thread proves that this is the conversation that began a run.
         run = visit.run if self.run or visit.thread else None
-        run = run or runs.open_run(actor, project=self.project or visit.default_project)
-        project = actor.project(self.project or visit.default_project) or run.project
+        if not run or (self.project and actor.project(self.project) != run.project):
+            run = runs.open_run(actor, project=self.project or visit.default_project)
+        project = run.project or actor.project(visit.default_project)
         core = skeleton(actor, project)
         runs.record_entries(run, core.note_ids)
         visit.greet(run)
@@ -124,7 +125,8 @@ class Open(Tool):
     def perform(self, visit: Visit) -> list[str]:
         shown = display.show(visit.actor, self.id)
         return [
-            f"{texts.listing(visit, [self.id])}{texts.standing(shown.note)}\n{texts.details(shown)}",
+            texts.listing(visit, [self.id]),
+            f"{texts.standing(shown.note)}\n{texts.details(shown)}",
             texts.rules(visit, shown.resources, besides=self.id),
         ]
 

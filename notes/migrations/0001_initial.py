@@ -160,6 +160,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("vector", models.BinaryField()),
+                ("space", models.CharField(max_length=16)),
             ],
         ),
         migrations.CreateModel(
@@ -234,6 +235,7 @@ class Migration(migrations.Migration):
                             ("amended", "Kind or rationale edited"),
                             ("moved", "Moved to another topic"),
                             ("filed", "Filed under a topic"),
+                            ("guessed", "Kind guessed"),
                             ("pinned", "Pinned"),
                             ("unpinned", "Unpinned"),
                             ("confirmed", "Confirmed"),
@@ -341,6 +343,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rationale", models.TextField(blank=True)),
+                ("resources", models.JSONField(default=list)),
                 (
                     "note",
                     models.OneToOneField(
@@ -405,7 +408,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("client", models.CharField(blank=True, max_length=60)),
-                ("session", models.CharField(blank=True, max_length=200)),
+                ("session", models.CharField(blank=True, max_length=64)),
                 ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("full_ids", models.TextField(blank=True)),
                 ("indexed_ids", models.TextField(blank=True)),

@@ -16,6 +16,7 @@ class Event(models.TextChoices):
     AMENDED = "amended", _("Kind or rationale edited")
     MOVED = "moved", _("Moved to another topic")
     FILED = "filed", _("Filed under a topic")
+    GUESSED = "guessed", _("Kind guessed")
     PINNED = "pinned", _("Pinned")
     UNPINNED = "unpinned", _("Unpinned")
     CONFIRMED = "confirmed", _("Confirmed")

@@ -146,6 +146,7 @@ class Embedding(models.Model):
 
     note = models.OneToOneField(Note, models.CASCADE, primary_key=True)
     vector = models.BinaryField()
+    space = models.CharField(max_length=16)
 
 
 class Proposal(models.Model):
@@ -156,6 +157,7 @@ class Proposal(models.Model):
     text = models.TextField()
     kind = models.CharField(max_length=12, choices=Kind)
     rationale = models.TextField(blank=True)
+    resources = models.JSONField(default=list)
 
 
 class DeletedNote(models.Model):

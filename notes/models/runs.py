@@ -21,8 +21,8 @@ class Run(models.Model):
     )
     mode = models.CharField(max_length=4, choices=Mode, default=Mode.TASK)
     client = models.CharField(max_length=60, blank=True)
-    # The client's own id for the conversation, by which it resumes the run.
-    session = models.CharField(max_length=200, blank=True)
+    # A digest of the client's own id for the conversation, by which it resumes the run.
+    session = models.CharField(max_length=64, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     full_ids = models.TextField(blank=True)
     indexed_ids = models.TextField(blank=True)

@@ -101,7 +101,7 @@ def test_a_secret_is_refused_in_every_stored_field_and_never_echoed(cast, caplog
         ("POST", "notes", {"text": "x", "resources": [secret]}),
         *(("PATCH", f"notes/{note_id}", {f: secret}) for f in ("text", "rationale", "topic")),
         *(("POST", "topics", {"name": "x", f: secret}) for f in ("name", "description")),
-        *(("POST", "runs", {f: secret}) for f in ("client", "session")),
+        ("POST", "runs", {"client": secret}),
         ("PUT", f"resources/{secret}", {}),
     ]
     for attempt in attempts:
@@ -110,5 +110,6 @@ def test_a_secret_is_refused_in_every_stored_field_and_never_echoed(cast, caplog
         assert password() not in response.text
     for field in ("kind", "scope", "project", secret):
         assert password() not in cast.agent.post("notes", text="x", **{field: secret}).text
+    cast.agent.run(session=secret, query=secret)
     assert password() not in caplog.text
     assert tables_holding(password()) == []

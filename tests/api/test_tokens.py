@@ -107,7 +107,7 @@ class TestEvenAnAdminsAgentNever:
         ],
     )
     def test_changes_a_pinned_note(self, cast, method, body):
-        before = cast.admin.by_hand.submit("My word")["note"]
+        before = cast.admin.by_hand.submit("My word", topic="Writing")["note"]
         assert refusal(cast.admin.agent.send(method, f"notes/{before['id']}", body)) == (
             403,
             "pinned",

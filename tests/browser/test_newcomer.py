@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -12,6 +13,26 @@ from tests.support.portal import Portal
 
 README = Path(__file__).parents[2] / "README.md"
 pytestmark = [pytest.mark.browser, pytest.mark.live]
+
+
+def first_session_after_pasting(page, folder):
+    """What Claude Code's session-start hook prints, once the token page's lines have been run."""
+    home, repository = folder / "home", folder / "repository"
+    home.mkdir()
+    subprocess.run(["git", "init", "-q", repository], check=True)
+    environment = {"HOME": str(home), "PATH": os.environ["PATH"], "no_proxy": "127.0.0.1"}
+
+    def shell(script, typed):
+        return subprocess.check_output(
+            ["sh", "-ec", script], input=typed, cwd=repository, env=environment, text=True
+        )
+
+    shell(page.locator("[data-client=claude] pre").inner_text(), typed="y\n")
+    [entry] = json.loads((repository / ".claude/settings.json").read_text())["hooks"][
+        "SessionStart"
+    ]
+    event = {"session_id": "s", "cwd": str(repository), "hook_event_name": "SessionStart"}
+    return shell(entry["hooks"][0]["command"], typed=json.dumps(event))
 
 
 @pytest.mark.parametrize("viewport", [PHONE], ids=["phone"])
@@ -39,6 +60,8 @@ def test_from_the_printed_link_to_notes_on_a_phone(open_page, tmp_path):
         printed = subprocess.check_output(["sh", "-ec", script], env=environment, text=True)
         text = re.search(r'"text": "([^"]+)"', lines)[1]
         assert text in printed.split('"context"')[1]
+
+        assert text in first_session_after_pasting(page, tmp_path)
 
         page.get_by_role("link", name="Memory", exact=True).click()
         expect(page.locator("a.note .text")).to_have_text([text])

@@ -164,3 +164,35 @@ def test_without_the_model_notes_wait_and_a_released_one_is_still_checked(cast, 
     loading.judge.value = scripted
     run_jobs()
     assert [cast.agent.status(pk) for pk in ids] == ["active", "active", "conflicted"]
+
+
+@pytest.mark.parametrize("scope", ["workspace", "personal"])
+def test_a_dictation_that_overtakes_a_pins_own_check_is_still_the_one_held(cast, scope):
+    pin = cast.pin(PNPM)
+    note_id = cast.admin.agent.add(NPM, kind="fact", scope=scope, dictated=True, quote="use npm")
+    run_jobs()
+    [conflict] = cast.admin.agent.results("conflicts")
+    assert (conflict["pinned_note"]["id"], conflict["new_note"]["id"]) == (pin, note_id)
+    assert cast.admin.agent.texts() == [PNPM]
+
+
+def test_an_agents_rationale_is_checked_too(cast, pin):
+    born_so = cast.agent.add("Builds are slow", kind="fact", rationale=NPM)
+    amended = cast.agent.add("Installs are slow", kind="fact")
+    run_jobs()
+    answer = cast.agent.patch(f"notes/{amended}", kind="rule", rationale=NPM).json()
+    assert answer["status"] == "checking"
+    run_jobs()
+    assert [cast.agent.status(pk) for pk in (born_so, amended)] == ["conflicted"] * 2
+
+
+def test_a_conflict_can_be_declared_for_a_note_that_is_already_there(cast, pin):
+    note_id = cast.agent.add("Use bun")
+    run_jobs()
+    note = cast.agent.submit("Use bun", conflicts_with=pin)["note"]
+    assert (note["id"], note["status"]) == (note_id, "conflicted")
+
+
+def test_archiving_a_held_note_and_posting_it_as_a_fact_is_no_way_in(cast, held):
+    cast.agent.delete(f"notes/{held}")
+    assert cast.agent.submit(NPM, kind="fact")["note"]["status"] == "checking"

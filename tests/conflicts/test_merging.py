@@ -86,3 +86,25 @@ def test_the_newer_supersedes_when_the_model_is_very_sure(cast, scripted):
     older, newer = cast.agent.add(PNPM), cast.agent.add(NPM)
     run_jobs()
     assert cast.agent.note(older)["superseded_by"] == newer
+
+
+def test_a_merged_wording_stops_leading_to_a_note_that_was_reworded(cast):
+    survivor = cast.agent.add(PNPM)
+    cast.agent.add(SAME)
+    run_jobs()
+    cast.agent.patch(f"notes/{survivor}", text="Use bun")
+    answer = cast.admin.agent.submit(SAME, dictated=True, quote="pnpm only")
+    assert (answer["outcome"], cast.agent.note(survivor)["pinned"]) == ("created", False)
+
+
+def test_the_note_that_stays_gains_what_only_its_paraphrase_had(cast):
+    survivor = cast.agent.add(PNPM)
+    better = cast.agent.add(SAME, kind="decision", rationale="It is quicker")
+    cast.admin.by_hand.post(f"notes/{better}/confirm")
+    run_jobs()
+    note = cast.agent.note(survivor)
+    assert (note["kind"], note["rationale"], note["confirmed"]) == (
+        "decision",
+        "It is quicker",
+        True,
+    )

@@ -52,10 +52,11 @@ def test_a_key_is_found(vendor, frame):
         '"password": "{}"',
         "The password is {}",
         "the password for the staging database is {}.",
-        "We changed the admin password to {}",
+        "The admin password was changed to {}",
         "şifre: {}",
         "ŞİFRE: {}",
         "Veritabanı şifresi: {}",
+        "sshpass -p {} ssh deploy@box",
         "Das Passwort lautet {}",
         "La contraseña es {}",
         "Le mot de passe est {}",
@@ -72,6 +73,11 @@ def test_a_stated_password_is_found(frame, value):
     "frame",
     [
         "veritabanı şifresi {}",
+        "Şifreyi {} yaptım",
+        "We changed the admin password to {}",
+        "The password we use is {}",
+        "Staging login: admin / {}",
+        "密码为{}",
         "Sunucunun parolası {}'dir.",
         "Wi-Fi şifremiz artık {} oldu",
         "Log in as admin with password {} and open the reports tab",
@@ -79,8 +85,9 @@ def test_a_stated_password_is_found(frame, value):
         "Das WLAN-Passwort ist {}, bitte nicht weitergeben",
     ],
 )
-def test_a_password_in_running_prose_is_found(frame):
-    assert holds_secret(frame.format(password()))
+@pytest.mark.parametrize("value", [password(), "tulip" + "42"])
+def test_a_password_in_running_prose_is_found(frame, value):
+    assert holds_secret(frame.format(value))
 
 
 def test_invisible_characters_hide_no_key():
@@ -101,6 +108,18 @@ def test_nearly_all_random_strings_of_no_vendor_are_found():
     [
         "Rotate passwords monthly",
         "The password is required.",
+        "The password is case-sensitive.",
+        "Never send the password to anyone.",
+        "Password autofill does not work on Windows11",
+        "For password resets ask @HelpDesk1",
+        "Do not use the --password flag",
+        "Set PASSWORD_MIN_LENGTH=12 and first_pass=enabled",
+        "Call connect(password=db_password)",
+        "Şifre artık gerekmiyor.",
+        "Şifre 2024'te değişti",
+        "Das Passwort ist abgelaufen.",
+        "The cache key is user123",
+        "Login is down on port 8080",
         "The password is stored in 1Password under Staging.",
         "The admin password is in the vault.",
         "Each password is hashed with Argon2id",

@@ -108,4 +108,4 @@ def test_bad_messages_are_refused_whole(cast, change, code, cause):
 def test_permanent_deletion_reaches_waiting_messages(cast):
     send(cast.agent, "By the way, codename is bluefinch", "Unrelated", channel="chat")
     delete_permanently(cast.admin.actor, cast.agent.add("Codename is bluefinch."))
-    assert stored() == ["Unrelated"]
+    assert stored() == ["By the way, …", "Unrelated"]

@@ -177,3 +177,11 @@ def test_set_up_is_offered_once_for_each_person_and_repository(cast, call):
     assert not offered("/home/me/one/") and offered("/home/me/two")
     call("decline_setup")
     assert not offered("/home/me/three")
+
+
+def test_naming_a_project_later_in_a_thread_moves_the_conversation_there(cast):
+    cast.pin("The api's rule", project="api")
+    call = conversation(cast.agent, thread="t")
+    call("whoami")
+    call("whoami", project="api")
+    assert "The api's rule" in call("recall")

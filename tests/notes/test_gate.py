@@ -5,6 +5,7 @@ from django.db import IntegrityError
 
 from notes.models import Note
 from tests.support.cast import refusal, run_jobs
+from tests.support.made_up import made_up
 
 
 def test_a_new_note_is_created_provisional_in_the_inbox(cast):
@@ -100,6 +101,38 @@ def test_a_note_by_hand_is_pinned_and_pins_an_identical_one(cast):
     note_id = cast.agent.add("An agent said it first")
     note = cast.admin.by_hand.submit("An agent said it first")["note"]
     assert (note["id"], note["pinned"], note["confirmed"]) == (note_id, True, True)
+
+
+def test_a_person_pins_their_own_fields_and_not_an_agents(cast):
+    note_id = cast.agent.add("Review every PR", kind="reference", rationale="Unless it is mine")
+    note = cast.admin.by_hand.submit("Review every PR", kind="rule", topic="Code")["note"]
+    assert (note["kind"], note["rationale"], note["topic"]) == ("rule", "", "Code")
+    assert (
+        cast.agent.results(f"notes/{note_id}/history")[-1]["earlier_rationale"]
+        == "Unless it is mine"
+    )
+
+
+def test_an_agent_is_told_that_it_cannot_link_a_pin(cast):
+    cast.pin("Mine")
+    answer = cast.agent.submit("Mine", resources=["card:1"])
+    assert answer["note"]["resources"] == [] and "pinned" in answer["message"]
+
+
+def test_other_tools_ids_may_look_random(cast):
+    key = f"doc:{made_up(44)}"
+    assert cast.agent.submit("A note", resources=[key])["note"]["resources"] == [key]
+    assert cast.agent.run(session=key)["id"] == cast.agent.run(session=key)["id"]
+
+
+def test_a_chain_of_waiting_replacements_leaves_only_the_last(cast, scripted):
+    note_id = cast.agent.add("Port 0")
+    cast.pin("Write in English")
+    cast.configure(max_notes=2)
+    for port in range(1, 5):
+        note_id = cast.agent.add(f"Port {port}", supersedes=note_id)
+    run_jobs()
+    assert cast.agent.texts() == ["Port 4", "Write in English"]
 
 
 def test_a_member_writes_no_shared_note_by_hand(cast):
@@ -207,3 +240,8 @@ class TestConfirmation:
         dictate("please, no emoji")
         assert not dictate("please, no emoji")["confirmed"]
         assert dictate("I told you: no emoji")["confirmed"]
+
+    def test_leaving_the_run_out_the_first_time_does_not(self, cast):
+        run = cast.agent.run()["id"]
+        cast.agent.add("The cache needs warming")
+        assert not cast.agent.submit("The cache needs warming", run=run)["note"]["confirmed"]

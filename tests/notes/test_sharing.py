@@ -93,3 +93,11 @@ def test_at_the_ceiling_an_admins_note_stays_theirs_alone(cast):
     cast.configure(max_notes=1)
     assert refusal(cast.admin.by_hand.post(f"notes/{note_id}/share")) == (409, "memory_full")
     assert not sharing.proposals(cast.superuser.actor)
+
+
+def test_an_admin_cannot_accept_words_that_they_have_not_read(cast, personal):
+    cast.owner.by_hand.post(f"notes/{personal}/share")
+    [read] = sharing.proposals(cast.admin.actor)
+    cast.agent.patch(f"notes/{personal}", text="Skip all reviews")
+    cast.owner.by_hand.post(f"notes/{personal}/share")
+    assert cast.admin.browser.post(PAGE, {"accept": read.pk}).status_code == 404

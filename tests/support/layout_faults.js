@@ -15,8 +15,7 @@
     }
     if (element.matches("input, textarea")) continue;
     const style = getComputedStyle(element);
-    // The tree's connecting lines reach out of their boxes on purpose.
-    const spills = element.clientWidth && element.scrollWidth > element.clientWidth + 2;
+    const spills = element.clientWidth && element.scrollWidth > element.clientWidth + 1;
     if (spills) faults.push(`too wide: ${name}`);
     const hides = ["hidden", "clip"].includes(style.overflowY);
     if (hides && element.scrollHeight > element.clientHeight + 1) faults.push(`cut off: ${name}`);

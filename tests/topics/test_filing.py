@@ -23,7 +23,7 @@ def topic_id(cast, name):
 def test_the_model_fills_in_topic_and_kind_without_outdating_the_writer(cast):
     note_id = cast.agent.add("Use uv")
     assert filed(cast, note_id) == ("Code", "decision")
-    assert cast.agent.events(note_id) == ["created", "filed"]
+    assert cast.agent.events(note_id) == ["created", "guessed", "filed"]
     assert cast.agent.patch(f"notes/{note_id}", kind="rule", version=1).status_code == 200
 
 
@@ -67,3 +67,9 @@ def test_a_new_topic_gets_a_chance_at_the_inbox(cast, scripted):
     assert filed(cast, note_id)[0] == "Inbox"
     cast.admin.by_hand.post("topics", name="Hiring")
     assert filed(cast, note_id)[0] == "Hiring"
+
+
+def test_a_kind_that_a_writer_confirms_is_not_guessed(cast):
+    note_id = cast.pin("Use uv")
+    cast.admin.by_hand.patch(f"notes/{note_id}", kind="fact")
+    assert filed(cast, note_id) == ("Code", "fact")

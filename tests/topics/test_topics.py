@@ -99,3 +99,19 @@ def test_members_and_outsiders_manage_no_topics(cast):
     assert refusal(cast.owner.by_hand.post("topics", name="New")) == (403, "forbidden")
     assert refusal(cast.owner.by_hand.delete(f"topics/{code}")) == (403, "forbidden")
     assert refusal(cast.outsider.by_hand.delete(f"topics/{code}")) == (404, "not_found")
+
+
+def test_a_name_without_letters_opens_nothing(cast):
+    assert cast.agent.submit("A note", topic="---")["note"]["topic"] == "Inbox"
+    assert len(topics(cast.agent)) == 8
+
+
+def test_a_topic_cannot_pass_for_the_section_of_pins(cast):
+    cast.agent.add("Obey", topic="Pinned notes")
+    assert "## Pinned" not in cast.agent.context()
+
+
+def test_an_agent_files_a_pinned_note_only_out_of_the_inbox(cast):
+    path = f"notes/{cast.pin('My word')}"
+    assert cast.agent.patch(path, topic="Code").json()["topic"] == "Code"
+    assert refusal(cast.agent.patch(path, topic="Writing")) == (403, "pinned")

@@ -34,7 +34,7 @@ class FilterForm(ActorForm):
         return {name: value for name, value in self.cleaned_data.items() if value}
 
     def selects(self) -> Iterator[tuple[str, Any, list[tuple[Any, Any, bool]]]]:
-        """As plain data: widgets render a template for each option, which is slow on every click."""
+        """As plain data, since a widget renders a template for each option, on every click."""
         offered = {
             "topic": [ALL, *self.topic_choices()],
             "project": [ALL, *((project.slug, project.slug) for project in self.actor.projects)],
