@@ -96,7 +96,7 @@ def test_a_teams_own_topic_attracts_its_notes_only(judge, know, note_count):
 
 @pytest.mark.parametrize(
     ("query", "position"),
-    [("when must a bill be settled", 3), ("fatura ödeme süresi", 3), ("DAĞITIM", 2), ("5432", 1)],
+    [("payment deadline", 3), ("fatura ödeme süresi", 3), ("DAĞITIM", 2), ("5432", 1)],
 )
 def test_search_finds_meaning_across_languages(judge, know, query, position):
     index = Index(PINS, list(judge.embedder.embed(PINS)))
