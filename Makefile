@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+# Two processes at most, since each may hold the models.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # Checks load the settings, which must not touch a real portal's data.
 CHECK := MEMORYPORTAL_DATA_DIR=.venv/check-data DATABASE_URL= $(BIN)
 
@@ -12,10 +14,10 @@ run: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-postgres: .venv/installed-dev
-	$(BIN)/python -m tests.support.postgres $(BIN)/pytest -m "django_db and not model" $(ARGS)
+	$(BIN)/python -m tests.support.postgres $(PYTEST) -m "django_db and not model" $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -36,7 +36,8 @@ def test_back_reload_and_a_pasted_link_restore_topic_filters_and_note(team, visi
         expect(same.locator("a.note .text, .drawer .lead")).to_have_text(["A code rule"] * 2)
         expect(same.locator("#filter-topic")).to_have_value("Code")
     page.go_back()
-    expect(page.locator(".drawer")).to_have_count(0)
+    expect(page.locator("a.note .text, .drawer")).to_have_text(["A code rule"])
+    page.wait_for_load_state()
     page.go_back()
     expect(notes).to_have_count(2)
 

@@ -13,27 +13,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
-# One process, where the commands would take five.
-MAKE_TEAM = """
-import json, sys, django
-django.setup()
-from memoryportal.serving.database import migrate_if_needed
-from memoryportal.workspaces import actions
-from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.tokens import issue_token
-
-migrate_if_needed()
-slug, password, values = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
-workspace = actions.create_workspace(slug, "Test team")
-actions.configure(workspace, values)
-actions.create_project(workspace, "api")
-for role in ("admin", "member"):
-    user = actions.create_user(f"{slug}-{role}")
-    user.set_password(password)
-    user.save()
-    actor = Actor(actions.add_member(workspace, user, admin=role == "admin"))
-    print(issue_token(actor, kind="person"), issue_token(actor, kind="agent"))
-"""
+TEAM_MAKER = Path(__file__).with_name("team_maker.py")
 
 
 def wait_until(condition, what, *, seconds=180, pause=0.1):
@@ -103,6 +83,7 @@ class Team:
 class Portal:
     def __init__(self, folder, *, models=False, python=sys.executable, **environment):
         self.folder, self.python = Path(folder), str(python)
+        self._maker = None
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -134,6 +115,8 @@ class Portal:
         return self
 
     def __exit__(self, *error):
+        if self._maker:
+            self._maker.communicate()
         self.process.send_signal(signal.SIGTERM)
         self.process.wait(60)
 
@@ -158,9 +141,18 @@ class Portal:
 
     def new_team(self, **settings):
         slug, password = f"t{uuid4().hex[:8]}", uuid4().hex
-        done = self.run_python("-c", MAKE_TEAM, slug, password, json.dumps(settings))
-        assert done.returncode == 0, done.stderr
-        return Team(slug, password, *(Rest(self.url, token) for token in done.stdout.split()))
+        if self._maker is None:
+            self._maker = subprocess.Popen(
+                [self.python, "-P", TEAM_MAKER],
+                cwd=self.folder,
+                env=self.environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+        print(json.dumps([slug, password, settings]), file=self._maker.stdin, flush=True)
+        tokens = self._maker.stdout.readline().split()
+        return Team(slug, password, *(Rest(self.url, token) for token in tokens))
 
     def processes(self, role=""):
         """The ids of the processes that this portal started, the oldest first."""
