@@ -1,1 +1,7 @@
 """The local models: text in, verdict out. Nothing here imports Django."""
+
+import os
+
+# oneDNN keeps compiled code for each length of text, a gigabyte in all at its default capacity.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")

@@ -24,6 +24,17 @@ def main() -> None:
     # Sums then add up in one order on any machine. `in_parallel` uses the other cores.
     torch.set_num_threads(1)
     minilm, deberta = MiniLM.load(options.models), Deberta.load(options.models)
+    if not options.only_filing:
+        _train_comparison(minilm, deberta, options)
+
+    log.info("Fitting topic and kind")
+    embedder = Embedder(minilm, stored.read("projection"))
+    heads, figures = filing.train(filing.read_examples(embedder, deberta))
+    stored.write("filing", heads)
+    print(*figures, sep="\n")
+
+
+def _train_comparison(minilm: MiniLM, deberta: Deberta, options: argparse.Namespace) -> None:
     frozen = FrozenStates(deberta, options.cache)
     workspaces = corpus.training_workspaces()
 
@@ -43,12 +54,8 @@ def main() -> None:
     stored.write("thresholds", workspace_trial.choose_thresholds(trials))
     thresholds = Thresholds.from_tensors(stored.read("thresholds"))
 
-    log.info("Fitting topic and kind")
-    heads, filed = filing.train(filing.read_examples(Embedder(minilm, projection), deberta))
-    stored.write("filing", heads)
-
     compared = workspace_trial.comparison_figures(trials, thresholds)
-    print(thresholds, *compared, *workspace_trial.search_figures(known), *filed, sep="\n")
+    print(thresholds, *compared, *workspace_trial.search_figures(known), sep="\n")
 
 
 def _parse_options() -> argparse.Namespace:
@@ -64,6 +71,9 @@ def _parse_options() -> argparse.Namespace:
         "--keep-adapter",
         action="store_true",
         help="skip the slowest step and use the adapter that is already there",
+    )
+    parser.add_argument(
+        "--only-filing", action="store_true", help="rebuild only the heads for topic and kind"
     )
     return parser.parse_args()
 
