@@ -24,11 +24,11 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 
-ALLOWED_HOSTS = [
+ALLOWED_HOSTS: list[str] = [
     "localhost",
     "127.0.0.1",
     "[::1]",
-    urlsplit(BASE_URL).hostname,
+    str(urlsplit(BASE_URL).hostname),
     *env.list("MEMORYPORTAL_ALLOWED_HOSTS", default=[]),
 ]
 CSRF_FAILURE_VIEW = "memoryportal.site.pages.stale_form"

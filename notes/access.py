@@ -35,5 +35,9 @@ def require_writer(actor: Actor, note: Note) -> None:
 
 
 def history(actor: Actor, note_id: int) -> QuerySet[NoteEvent]:
-    events = get_note(actor, note_id).events.select_related("member__user")
+    return history_of(actor, get_note(actor, note_id))
+
+
+def history_of(actor: Actor, note: Note) -> QuerySet[NoteEvent]:
+    events = note.events.select_related("member__user")
     return events.filter(Q(other=None) | Q(other__scope__in=list(actor.scopes)))

@@ -84,7 +84,8 @@ def _given_whole(by_worth: list[Line], rank: Mapping[int, int], budget: int) -> 
 
 
 def _fit(entries: list[Entry], room: int) -> list[Entry]:
-    kept, paid_for = [], set()
+    kept = []
+    paid_for: set[str] = set()
     for entry in entries:
         extras = {entry.heading} if entry.whole else {entry.heading, SHORTENED}
         cost = len(entry.text) + sum(map(len, extras - paid_for))

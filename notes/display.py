@@ -56,6 +56,11 @@ def show(actor: Actor, note_id: int, *, run_id: int | None = None) -> Shown:
     return _complete(actor, [get_note(actor, note_id)], run_id)[0]
 
 
+def show_visible(actor: Actor, note: Note) -> Shown:
+    """For a note that `get_note` has already given."""
+    return _complete(actor, [note], None)[0]
+
+
 def show_decided(actor: Actor, decision: Decision) -> Shown:
     if decision.only_source:
         return Shown(decision.note, [decision.only_source], source_count=1)

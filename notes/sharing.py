@@ -45,7 +45,8 @@ def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Not
         return accept(actor, proposal.pk)
     finally:
         # An admin's note that the gate refused must not lie before the other admins.
-        Proposal.objects.filter(pk=proposal.pk).delete()
+        with changing(actor.workspace):
+            Proposal.objects.filter(pk=proposal.pk).delete()
 
 
 def withdraw(actor: Actor, note_id: int) -> None:

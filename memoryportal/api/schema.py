@@ -40,7 +40,8 @@ class PortalSchema(AutoSchema):
         return operation
 
     def get_operation_id(self) -> str:
-        return "_".join(camel_case_to_spaces(self.method.lower() + type(self.view).__name__).split())
+        words = camel_case_to_spaces(self.method.lower() + type(self.view).__name__)
+        return words.replace(" ", "_")
 
 
 def without_trailing_slashes(endpoints: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:

@@ -84,7 +84,7 @@ class Recall(Tool):
     def perform(self, visit: Visit) -> list[str]:
         project = visit.actor.project(self.project or visit.project)
         given = recall(visit.actor, project, query=self.query, max_chars=self.max_chars)
-        run = visit.run or runs.open_run(visit.actor, project=project and project.slug)
+        run = visit.run or runs.open_run(visit.actor, project=self.project or visit.project)
         runs.record_recall(run, given)
         return [given.context or "max_chars is too small for any note."]
 
@@ -159,7 +159,9 @@ class Remember(Tool):
 
     def perform(self, visit: Visit) -> list[str]:
         project = self.project or (visit.project if self.scope == "project" else "")
-        draft = Draft(**self.model_dump() | {"project": project, "run": visit.run_id})
+        draft = Draft(
+            **self.model_dump(exclude={"project", "run"}), project=project, run=visit.run_id
+        )
         decision = gate.submit(visit.actor, draft)
         return [
             " ".join(

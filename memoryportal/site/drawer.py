@@ -26,12 +26,14 @@ BUTTONS = {
 }
 
 
-def context(actor: Actor, note_id: int) -> dict[str, Any]:
-    shown = display.show(actor, note_id)
-    note = shown.note
+def context(actor: Actor, note: Note) -> dict[str, Any]:
+    shown = display.show_visible(actor, note)
     links = [link for link in shown.links if link.kind != Link.Kind.DISPUTES]
     linked = Note.objects.visible_to(actor).in_bulk([link.note_id for link in links])
-    conflicts = resolution.open_conflicts(actor).involving(note)
+    conflicts = []
+    if len(links) < len(shown.links):
+        disputes = resolution.open_conflicts(actor).involving(note)
+        conflicts = list(disputes.prefetch_related("pinned_note__scope", "new_note__scope"))
     return {
         "shown": shown,
         "open_note": note,
@@ -39,10 +41,10 @@ def context(actor: Actor, note_id: int) -> dict[str, Any]:
         "linked_notes": [
             (link.kind.label, linked[link.note_id]) for link in links if link.note_id in linked
         ],
-        "history": access.history(actor, note_id).order_by("-pk")[:HISTORY_SHOWN],
-        "conflicts": conflicts.prefetch_related("pinned_note__scope", "new_note__scope"),
+        "history": access.history_of(actor, note).order_by("-pk")[:HISTORY_SHOWN],
+        "conflicts": conflicts,
         "proposal": note.scope.is_personal and Proposal.objects.filter(note=note).first(),
-        "copy_count": len(copies_of(note)),
+        "copy_count": len(copies_of(note)) if actor.manages(note.scope_id) else 0,
     }
 
 

@@ -51,12 +51,13 @@ def render_page(
     request: HttpRequest, actor: Actor, template: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     unread = actor.member.notifications.filter(read_at=None)
+    latest = list(unread[:IN_THE_BELL])
     frame = {
         "actor": actor,
         "workspace": actor.workspace,
         "memberships": memberships(request),
-        "unread": unread.count(),
-        "latest_unread": unread[:IN_THE_BELL],
+        "unread": unread.count() if len(latest) == IN_THE_BELL else len(latest),
+        "latest_unread": latest,
     }
     return render(request, template, frame | context, status=status)
 

@@ -6,18 +6,18 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from conflicts.resolution import open_conflicts
 from memoryportal.background import health
 from memoryportal.core.errors import Invalid
 from memoryportal.site.address import Address
 from memoryportal.site.forms.notes import FilterForm
+from memoryportal.site.overview import Overview, overview
 from memoryportal.site.pages import render_page
 from memoryportal.workspaces.actor import Actor
-from notes import display, metrics, search, sharing
-from notes.models import Note, Status
+from notes import display, search
+from notes.models import Status
 from topics.models import Topic
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 
 
 @dataclass(frozen=True)
@@ -32,31 +32,31 @@ def render_screen(
     request: HttpRequest, actor: Actor, drawer: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     address = Address.of(request, actor)
-    managed = {scope_id for scope_id in actor.scopes if actor.manages(scope_id)}
-    topic = Topic.objects.named(actor.workspace, address.filters.topic)
+    around, wanted = overview(actor), address.filters.topic
+    topic = Topic.objects.named(actor.workspace, wanted) if wanted else None
     context = {
         "section": "memory",
         "address": address,
         "base": address.base,
         "state": address.query,
-        "managed": managed,
+        "model": health.model_status(),
         # Redrawing the form under a person's fingers would take their cursor away.
         "redraw_filters": request.headers.get("HX-Trigger") != "search",
         "filters": FilterForm(actor, initial=address.values | {"topic": topic and topic.name}),
         "filter_count": len(address.values.keys() - {"q", "view", "page"}),
         "links": _links(address),
-        **_notes(actor, address, topic, managed),
-        **_notices(actor, managed),
+        **vars(around),
+        **_notes(actor, address, topic, around),
     }
-    if not actor.member.user.hide_metrics:
-        context["metrics"] = metrics.measure(actor)
+    if actor.member.user.hide_metrics:
+        del context["metrics"]
     in_parts = request.headers.get("HX-Target") == "results"
     template = "site/memory/_update.html" if in_parts else "site/memory/page.html"
     return render_page(request, actor, template, context | drawer, status)
 
 
 def _notes(
-    actor: Actor, address: Address, chosen: Topic | None, managed: set[int]
+    actor: Actor, address: Address, chosen: Topic | None, around: Overview
 ) -> dict[str, Any]:
     try:
         by_topic = search.find_with_topics(actor, replace(address.filters, topic=""))
@@ -73,25 +73,14 @@ def _notes(
         "previous_page": page.has_previous() and address.but(page=page.number - 1),
         "next_page": page.has_next() and address.but(page=page.number + 1),
         "cards": cards,
-        "selectable": any(note.scope_id in managed for note, _flagged in cards),
+        "selectable": any(note.scope_id in around.managed for note, _flagged in cards),
         "total": len(by_topic),
         "chosen_topic": chosen,
         "branches": [
             Branch(topic, topic_ids.count(topic.pk), address.but(topic=topic.name), topic == chosen)
-            for topic in actor.workspace.topics.all()
+            for topic in around.topics
         ],
-        "new_count": search.count(actor, search.Filters(status=search.CURRENT, new=True)),
-        "is_empty": not by_topic and not Note.objects.visible_to(actor).exists(),
-    }
-
-
-def _notices(actor: Actor, managed: set[int]) -> dict[str, Any]:
-    to_decide = open_conflicts(actor).filter(new_note__scope__in=managed)
-    return {
-        "held_ids": list(to_decide.values_list("new_note", flat=True)),
-        "proposal_count": sharing.proposals(actor).count() if actor.is_admin else 0,
-        "checking_count": search.count(actor, search.Filters(status=Status.CHECKING)),
-        "model": health.model_status(),
+        "is_empty": not around.metrics.total,
     }
 
 

@@ -28,7 +28,7 @@ def test_queries_do_not_grow_with_notes(cast, request_name):
             REQUESTS[request_name](cast, pin)
         return len(queries)
 
-    count_after_adding([0])  # fills the caches that no write empties
+    count_after_adding(range(20, 25))  # fills the caches that no write empties
     assert count_after_adding([1]) == count_after_adding(range(2, 12))
 
 

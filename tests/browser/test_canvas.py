@@ -64,7 +64,7 @@ def test_it_stays_readable_with_300_long_notes_in_one_topic(team, visit):
         expect(page.locator(always_there)).to_be_in_viewport(ratio=1)
     check_layout(page)
     page.get_by_role("link", name="Next").click()
-    expect(page.locator("a.note").first).to_contain_text("249 is")
+    expect(page.locator("a.note").first).to_contain_text("269 is")
     expect(page.locator("a.note").first).to_be_in_viewport()
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
+from memoryportal.site.overview import overview
 from memoryportal.workspaces.actor import Actor
 
 Choices = list[tuple[Any, Any]]
@@ -23,7 +24,7 @@ class ActorForm(forms.Form):
         self.fields[name].widget = forms.Select(choices=choices)
 
     def topic_choices(self) -> Choices:
-        return [(topic.name, topic.label) for topic in self.actor.workspace.topics.all()]
+        return [(topic.name, topic.label) for topic in overview(self.actor).topics]
 
 
 def number(posted: str) -> int:

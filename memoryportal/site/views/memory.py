@@ -22,7 +22,7 @@ def memory(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method != "POST":
         return render_screen(request, actor, {})
     if choice := request.POST.get("metrics"):
-        User.objects.filter(pk=request.user.pk).update(hide_metrics=choice == "hide")
+        User.objects.filter(pk=actor.member.user_id).update(hide_metrics=choice == "hide")
     else:
         note_ids = [number(value) for value in request.POST.getlist("note")]
         bulk.perform(request, actor, request.POST.get("action", ""), note_ids)
@@ -46,7 +46,8 @@ def new_note(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
     address, action = Address.of(request, actor), request.POST.get("action", "")
-    form = EditNoteForm(actor, get_note(actor, note_id), request.POST if action == "edit" else None)
+    current = get_note(actor, note_id)
+    form = EditNoteForm(actor, current, request.POST if action == "edit" else None)
     if action == "edit":
         if form.is_valid():
             with refusals_shown_in(form):
@@ -62,5 +63,5 @@ def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
         return redirect(address.of_note(drawer.perform(request, actor, note_id, action)))
 
     mark_read(actor, note_id=note_id)
-    context = drawer.context(actor, note_id) | {"edit_form": form}
+    context = drawer.context(actor, current) | {"edit_form": form}
     return render_screen(request, actor, context, status_of(form))
