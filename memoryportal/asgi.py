@@ -7,7 +7,6 @@ import os
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
-from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -20,7 +19,9 @@ THREADS = 6
 def build() -> ASGIApp:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memoryportal.settings")
     django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
-    from memoryportal.mcp.server import PATH, McpApp  # needs Django to be set up
+    # These need Django to be set up.
+    from memoryportal.api.errors import body_limit
+    from memoryportal.mcp.server import PATH, McpApp
 
     mcp = McpApp()
 
@@ -28,7 +29,7 @@ def build() -> ASGIApp:
         for_mcp = scope["type"] == "lifespan" or scope["path"] in (PATH, f"{PATH}/")
         await (mcp if for_mcp else django)(scope, receive, send)
 
-    return ReadBodyFirst(route, limit=settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return ReadBodyFirst(route, limit_for=body_limit)
 
 
 application = build()

@@ -23,6 +23,9 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+# Whole files and vaults arrive on these paths.
+IMPORT_PATHS = ("/api/v1/imports", "/api/v1/vault")
+IMPORT_MAX_SIZE = 20 * 1024 * 1024
 
 ALLOWED_HOSTS: list[str] = [
     "localhost",
@@ -43,6 +46,8 @@ INSTALLED_APPS = [
     "memoryportal.workspaces",
     "memoryportal.background",
     "memoryportal.learning",
+    "memoryportal.vault",
+    "memoryportal.projects",
     "memoryportal.mcp",
     "memoryportal.site",
     "topics",

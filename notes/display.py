@@ -81,10 +81,10 @@ def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown
     if run_id:
         record_entries(get_run(actor, run_id), shown)
     sources = Source.objects.filter(note__in=shown).annotate(
-        place=Window(RowNumber(), partition_by="note", order_by="pk"),
+        position=Window(RowNumber(), partition_by="note", order_by="pk"),
         total=Window(Count("pk"), partition_by="note"),
     )
-    for source in sources.filter(place__lte=SOURCES_SHOWN).select_related("member__user"):
+    for source in sources.filter(position__lte=SOURCES_SHOWN).select_related("member__user"):
         shown[source.note_id].sources.append(source)
         shown[source.note_id].source_count = source.total
     for note_id, key in NoteResource.objects.filter(note__in=shown).values_list("note", "key"):

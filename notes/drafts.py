@@ -16,6 +16,16 @@ from notes.runs import get_run
 MOST_LINKS = 50
 
 
+@dataclass(frozen=True)
+class Origin:
+    """A file and a line, a card and a comment, or a conversation."""
+
+    channel: Source.Channel
+    place: str = ""
+    spot: str = ""
+    url: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Draft:
     text: str
@@ -32,6 +42,7 @@ class Draft:
     supersedes: int | None = None
     conflicts_with: int | None = None
     idempotency_key: str = ""
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +91,9 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
 
     source = Source(**Source.fields_for(actor), run=run, quote=quote, dictated=dictated)
     source.client = (run and run.client) or source.client
+    if origin := draft.origin:
+        source.channel, source.url = origin.channel, fields.place(origin.url)
+        source.place, source.spot = fields.place(origin.place), fields.place(origin.spot)
     if draft.idempotency_key:
         source.retry_key = digest(actor.member.pk, draft.idempotency_key)
         source.request_digest = digest(scope.pk, text)

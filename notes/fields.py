@@ -25,6 +25,10 @@ def quote(value: str) -> str:
     return clean_text(value, field="quote", limit=Source.QUOTE_LIMIT)
 
 
+def place(value: str) -> str:
+    return clean_text(value, field="source", limit=Source.PLACE_LIMIT, is_id=True)
+
+
 def topic_name(value: str) -> str:
     return clean_name(value, field="topic", limit=NAME_LIMIT, required=False)
 

@@ -13,7 +13,7 @@ from memoryportal.core.errors import Refusal
 BY_STATUS = {
     400: ("invalid", "The request is malformed, or its Host is not one that this portal serves."),
     404: ("not_found", "There is no such route. The reference is at /api/v1/docs."),
-    413: ("too_large", "The request body is over 1 MB. Send less at a time."),
+    413: ("too_large", "The request body is over 1 MB (for imports, 20 MB). Send less at a time."),
     500: ("server_error", "The portal failed. Carry on without memory, and try again later."),
 }
 CODES = {400: "invalid", 401: "unauthorized", 403: "forbidden", 404: "not_found"}
@@ -42,12 +42,17 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return response
 
 
+def body_limit(path: str) -> int:
+    is_import = path.startswith(settings.IMPORT_PATHS)
+    return settings.IMPORT_MAX_SIZE if is_import else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
 def refuse_large_bodies(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = str(request.META.get("CONTENT_LENGTH", ""))
-        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if length.isdecimal() and int(length) > body_limit(request.path):
             return for_status(413)
         return get_response(request)
 

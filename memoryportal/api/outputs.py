@@ -42,6 +42,12 @@ class Source(Attributed):
     run = IntegerField(source="run_id", allow_null=True)
     quote = CharField()
     dictated = BooleanField()
+    channel = ChoiceField(
+        notes.Source.Channel.values, allow_blank=True, help_text="Blank if it was simply posted."
+    )
+    place = CharField(help_text="The file, card or conversation.")
+    spot = CharField(help_text="The line in the file, or the comment on the card.")
+    url = CharField()
 
 
 class HistoryEntry(Attributed):

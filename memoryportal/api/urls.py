@@ -2,7 +2,17 @@ from django.urls import URLPattern, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from memoryportal.api.views import conflicts, learning, notes, runs, service, topics
+from memoryportal.api.views import (
+    conflicts,
+    imports,
+    learning,
+    notes,
+    projects,
+    runs,
+    service,
+    topics,
+    vault,
+)
 from memoryportal.api.views.base import Endpoint
 
 ROUTES: dict[str, type[Endpoint]] = {
@@ -30,6 +40,9 @@ ROUTES: dict[str, type[Endpoint]] = {
     "topics/<int:id>/merge": topics.Merge,
     "conflicts": conflicts.Conflicts,
     "conflicts/<int:id>/resolve": conflicts.Resolve,
+    **projects.ROUTES,
+    **vault.ROUTES,
+    **imports.ROUTES,
 }
 
 app_name = "api"

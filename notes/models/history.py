@@ -62,12 +62,25 @@ class Attribution(models.Model):
 class Source(Attribution):
     """One occasion on which the note was said."""
 
+    class Channel(models.TextChoices):
+        CHAT = "chat", _("Chat")
+        CODING = "coding", _("Coding session")
+        RUN = "run", _("End of a run")
+        CARD = "card", _("Card")
+        FILE = "file", _("File")
+
     QUOTE_LIMIT = 2_000
+    PLACE_LIMIT = 500
 
     note = models.ForeignKey(Note, models.CASCADE, related_name="sources")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="sources")
     quote = models.TextField(blank=True)
     dictated = models.BooleanField(default=False)
+    # Where it was learned or brought in from: see `Origin`. Blank when it was simply posted.
+    channel = models.CharField(max_length=6, choices=Channel, blank=True)
+    place = models.CharField(max_length=PLACE_LIMIT, blank=True)
+    spot = models.CharField(max_length=PLACE_LIMIT, blank=True)
+    url = models.CharField(max_length=PLACE_LIMIT, blank=True)
     # The paraphrase that this source came with. Deleting it takes the source along.
     via = models.ForeignKey(Note, models.CASCADE, null=True, related_name="+")
     # Digests of the request's Idempotency-Key and of its content.
@@ -77,6 +90,11 @@ class Source(Attribution):
     class Meta:
         ordering = ["pk"]
         indexes = [models.Index(fields=["retry_key"], name="source_by_retry_key")]
+
+    @property
+    def label(self) -> str:
+        joint = ":" if self.channel == self.Channel.FILE else " · "
+        return joint.join(filter(None, (self.place, self.spot)))
 
 
 class NoteEvent(Attribution):

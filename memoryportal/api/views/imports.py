@@ -1,0 +1,3 @@
+from memoryportal.api.views.base import Endpoint
+
+ROUTES: dict[str, type[Endpoint]] = {}
