@@ -1,0 +1,80 @@
+"""Changes to cards and to the log."""
+
+import re
+from datetime import UTC, datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Forbidden, HoldsSecret, Invalid
+from memoryportal.core.text import clean_name
+from memoryportal.projects.models import Card, LogEntry
+from memoryportal.projects.reading import card_of, get_project
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locking import changing
+
+# A token can stand where the user's name does, or in the query, and have any shape.
+_CREDENTIALS = re.compile(r"https?://[^/]*@|\w+://[^/@]*:[^/]*@|\w+://.*\?", re.IGNORECASE)
+_COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def edit_card(
+    actor: Actor, slug: str, *, repository: str | None = None, purpose: str | None = None
+) -> Card:
+    """Any member or agent fills in a blank. Only an admin changes what is there."""
+    project = get_project(actor, slug)
+    given = {}
+    if repository is not None:
+        given["repository"] = _clean_repository(repository)
+    if purpose is not None:
+        given["purpose"] = _line(purpose, "purpose", Card.PURPOSE_LENGTH)
+    with changing(actor.workspace):
+        card = card_of(project)
+        changes = {name: value for name, value in given.items() if value != getattr(card, name)}
+        if not actor.is_admin and any(getattr(card, name) for name in changes):
+            raise Forbidden(_("Only an admin can change what a project's card already says."))
+        if "purpose" in changes:
+            card.purpose_by = actor.member
+        for name, value in changes.items():
+            setattr(card, name, value)
+        card.save()
+    return card
+
+
+def add_entry(
+    actor: Actor,
+    slug: str,
+    *,
+    text: str,
+    commit: str,
+    branch: str = "",
+    report: str = "",
+    at: datetime | None = None,
+) -> tuple[LogEntry, bool]:
+    """The entry, and whether it is new. A commit has one, so sending it again is harmless."""
+    project = get_project(actor, slug)
+    if not _COMMIT.fullmatch(commit):
+        raise Invalid(_("commit must be a full commit hash, in small letters."))
+    now = timezone.now()
+    values = {
+        "member": actor.member,
+        "text": clean_name(text, field="text", limit=LogEntry.TEXT_LENGTH),
+        "branch": _line(branch, "branch", LogEntry.NAME_LENGTH),
+        "report": _line(report, "report", LogEntry.NAME_LENGTH),
+        # A laptop's clock may be wrong.
+        "at": at if at and _EPOCH < at < now else now,
+    }
+    with changing(actor.workspace):
+        return LogEntry.objects.get_or_create(project=project, commit=commit, defaults=values)
+
+
+def _clean_repository(address: str) -> str:
+    address = _line(address, "repository", Card.REPOSITORY_LENGTH)
+    if _CREDENTIALS.search(address):
+        raise HoldsSecret(_("Give the repository's address without a user, password or query."))
+    return address
+
+
+def _line(value: str, field: str, limit: int) -> str:
+    return clean_name(value, field=field, limit=limit, required=False)

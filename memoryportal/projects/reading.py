@@ -1,0 +1,39 @@
+from copy import copy
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import NotFound
+from memoryportal.projects.models import Card, LogEntry
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Project
+
+
+def get_project(actor: Actor, slug: str) -> Project:
+    for project in actor.projects:
+        if project.slug == slug.lower():
+            return project
+    raise NotFound(_("There is no such project."))
+
+
+def cards(actor: Actor) -> list[Card]:
+    """A card for each project that the actor sees, by slug. One never filled in is unsaved."""
+    projects = actor.projects
+    stored = Card.objects.filter(project__in=projects).select_related("project")
+    by_project = {card.project_id: card for card in stored}
+    return [by_project.get(project.pk) or _blank(project) for project in projects]
+
+
+def card_of(project: Project) -> Card:
+    return Card.objects.filter(project=project).first() or _blank(project)
+
+
+def log(actor: Actor) -> QuerySet[LogEntry]:
+    """The entries of the projects that the actor sees, newest first."""
+    entries = LogEntry.objects.filter(project__in=actor.projects)
+    return entries.select_related("project", "member__user")
+
+
+def _blank(project: Project) -> Card:
+    # On a copy: the actor's projects are cached, and would keep the card that is attached to them.
+    return Card(project=copy(project))
