@@ -1,0 +1,1 @@
+"""Asking the same questions with memory and without it."""
