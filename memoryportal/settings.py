@@ -178,6 +178,7 @@ SCHEDULED_TASKS = {
     "notes.usage.roll_up_runs": 1,
     "notes.usage.mark_stale_notes": 60,
     "notes.vectors.renew_outdated": 15,
+    "memoryportal.learning.expiry.forget_silent": 24 * 60,
 }
 
 LOGGING = {

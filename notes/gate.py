@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, MemoryFull
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Scope
+from memoryportal.workspaces.locking import changing, locked
+from memoryportal.workspaces.models import Notification, Scope
+from memoryportal.workspaces.notifications import notify
 from notes import ceiling, drafts, lifecycle, search
 from notes.access import referenced_note, require_writer
 from notes.drafts import CleanDraft, Draft
@@ -41,6 +43,18 @@ def submit(actor: Actor, draft: Draft) -> Decision:
     except MemoryFull as refusal:
         refusal.details["nearest"] = search.nearest_editable(actor, clean.text)
         raise
+
+
+def submit_found(actor: Actor, draft: Draft) -> Decision:
+    """For background learning, which cannot try again: at the ceiling the note is archived."""
+    clean = drafts.clean(actor, draft)
+    with locked(actor.workspace):
+        try:
+            with ceiling.admitting(actor.workspace):
+                return _decide(actor, draft, clean)
+        except MemoryFull:
+            with changing(actor.workspace):
+                return _shelve(actor, clean)
 
 
 def choose_topic(actor: Actor, scope: Scope, name: str) -> tuple[Topic, FiledBy]:
@@ -96,6 +110,33 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
     replaces = (old.replaces or old) if old else None
     if not (replaces and _hands_over_its_place(replaces, besides=old)):
         ceiling.require_room(actor.workspace, clean.scope)
+    note = _blank_note(actor, clean)
+    note.replaces = replaces
+    notices = clean.notices + _file(actor, note, clean.topic, old)
+    note.status = lifecycle.entry_status(note, suspect=suspect)
+    lifecycle.save(note, Event.CREATED, actor=actor)
+    clean.source.note = note
+    clean.source.save()
+    # Only a person gets here with a pin, which `save` would never replace by itself.
+    if old and (old.pinned or old != replaces):
+        lifecycle.supersede(old, note, actor=actor)
+    return Decision(Outcome.SUPERSEDED if old else Outcome.CREATED, note, notices)
+
+
+def _shelve(actor: Actor, clean: CleanDraft) -> Decision:
+    if twin := clean.scope.notes.filter(fingerprint=Note.fingerprint_of(clean.text)).first():
+        return Decision(Outcome.IGNORED, twin)
+    note = _blank_note(actor, clean)
+    note.status, note.topic = Status.ARCHIVED, Topic.objects.inbox(actor.workspace)
+    lifecycle.save(note, Event.CREATED, actor=actor)
+    lifecycle.record(note, Event.ARCHIVED, actor=None)
+    clean.source.note = note
+    clean.source.save()
+    notify([actor.member], Notification.Kind.NO_ROOM, note.pk)
+    return Decision(Outcome.CREATED, note)
+
+
+def _blank_note(actor: Actor, clean: CleanDraft) -> Note:
     note = Note(
         workspace=actor.workspace,
         scope=clean.scope,
@@ -106,18 +147,9 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
         pinned=clean.pinned,
         dictated=clean.pinned and not actor.is_person,
         confirmed=clean.pinned,
-        replaces=replaces,
     )
     note.set_text(clean.text)
-    notices = clean.notices + _file(actor, note, clean.topic, old)
-    note.status = lifecycle.entry_status(note, suspect=suspect)
-    lifecycle.save(note, Event.CREATED, actor=actor)
-    clean.source.note = note
-    clean.source.save()
-    # Only a person gets here with a pin, which `save` would never replace by itself.
-    if old and (old.pinned or old != replaces):
-        lifecycle.supersede(old, note, actor=actor)
-    return Decision(Outcome.SUPERSEDED if old else Outcome.CREATED, note, notices)
+    return note
 
 
 def _repeat(actor: Actor, note: Note, clean: CleanDraft, old: Note | None) -> Decision:

@@ -137,6 +137,13 @@ def _is_independent(note: Note, source: Source) -> bool:
     """Whether this is new evidence, and no retry, forked transcript or echo of recalled memory."""
     if source.writer == Source.By.PERSON:
         return True
+    if source.channel in Source.SPOKEN:
+        # A fork of a conversation repeats a message with its id.
+        return not any(
+            (earlier.channel, earlier.place) == (source.channel, source.place)
+            or (earlier.spot, earlier.quote) == (source.spot, source.quote)
+            for earlier in note.sources.all()
+        )
     if source.run is None:
         return False
     for earlier in note.sources.all():

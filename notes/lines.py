@@ -20,6 +20,9 @@ CLOSING = "</memory>"
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
 _BLOCK_MARKER = re.compile(r"<(?=\s*/?\s*memory)", re.IGNORECASE)
 _LABEL = re.compile(r"\[(\s*#\s*\d+[^\]]*|[^\[\]]*pinned[^\[\]]*)\]", re.IGNORECASE)
+_RECALLED = re.compile(
+    rf"<memory>.*?(?:</memory>|\Z)|\[#\d+ (?:{'|'.join(Kind.values)})[a-z, ]*\][^\n]*", re.S
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,11 @@ def plain(text: str) -> str:
     if "<" in text:
         text = _BLOCK_MARKER.sub("‹", text)
     return _LABEL.sub(r"(\1)", text) if "[" in text else text
+
+
+def without_recalled(text: str) -> str:
+    """Takes out a block of memory, and any of its lines that stand alone."""
+    return _RECALLED.sub("", text)
 
 
 def topic_title(name: str) -> str:

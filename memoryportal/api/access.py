@@ -32,6 +32,13 @@ class MayRead(BasePermission):
         return True
 
 
+class SendsCardEvents(BasePermission):
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        assert isinstance(request.auth, Token)
+        tokens.actor_of(request.auth).require_integration()
+        return True
+
+
 class WriteRate(BaseThrottle):
     def allow_request(self, request: Request, view: "APIView") -> bool:
         if request.method not in SAFE_METHODS and isinstance(request.auth, Token):

@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from conflicts.models import Keep
 from memoryportal.core.errors import Forbidden, Invalid
-from memoryportal.learning.models import Conversation
+from memoryportal.learning.models import CardEvent, Conversation
 from memoryportal.workspaces.models import ScopeKind
 from notes import search
 from notes.models import Run, Status
@@ -58,7 +58,7 @@ class Input(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
-            raise Invalid("The body, and each message in it, must be a JSON object.")
+            raise Invalid("The body, and each entry in it, must be a JSON object.")
         given = {name: value for name, value in data.items() if value is not None}
         unknown = given.keys() - self.fields.keys()
         if protected := sorted(unknown & self.protected):
@@ -140,11 +140,53 @@ class OneMessage(Input):
 
 
 class NewMessages(Input):
-    channel = Choice(Conversation.Channel.values, required=True)
+    channel = Choice(
+        [Conversation.Channel.CHAT.value, Conversation.Channel.CODING.value], required=True
+    )
     thread = Label(required=True, help_text="Your id for the conversation.")
     messages = OneMessage(many=True, help_text="At most 200.")
     project = Text()
     final = Flag(required=False, help_text="The conversation is over.")
+
+
+class NewCardEvent(Input):
+    type = Choice(CardEvent.Type.values, required=True)
+    id = Label(required=True, help_text="An event sent twice counts once.")
+    author = Text(help_text="A user name or e-mail address.")
+    text = Text(help_text="The comment. A return from review may carry one too.")
+    url = Text(help_text="A link to the comment, for the note's source.")
+    item = Label(required=False, help_text="Which item failed or was completed.")
+    project = Text()
+    final = Flag(required=False, help_text="Evaluate the card now.")
+
+
+class Learning(NewNote):
+    """A note's fields, or just its text."""
+
+    run = None  # type: ignore[assignment]
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value({"text": data} if isinstance(data, str) else data)
+
+
+class Attempt(Input):
+    operation = Text(required=True, help_text="What was to be done, the same for each try.")
+    approach = Text(required=True, help_text="How it was tried.")
+    ok = Flag()
+    error = Text()
+
+
+class Texts(serializers.ListField):
+    child = Text()
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
+class RunEnding(Input):
+    learnings = Learning(many=True, required=False, help_text="At most 50.")
+    feedback = Texts(required=False, help_text="What the person wrote when asking for revisions.")
+    attempts = Attempt(many=True, required=False, help_text="In order; at most 500.")
 
 
 class ResourceOwner(Input):

@@ -9,6 +9,7 @@ from rest_framework.serializers import (
     CharField,
     ChoiceField,
     DateTimeField,
+    DictField,
     IntegerField,
     ListField,
 )
@@ -17,6 +18,8 @@ from memoryportal.background.models import ModelState
 from memoryportal.workspaces import models as workspaces
 from notes import gate
 from notes import models as notes
+
+REFUSED = "refused"
 
 
 class Output(serializers.Serializer[Any]):
@@ -93,6 +96,19 @@ class Decision(Output):
     message = CharField(help_text="What was done differently from what you asked, if anything.")
 
 
+class Outcome(Output):
+    outcome = ChoiceField([*map(str, gate.Outcome), REFUSED])
+    note = Note(allow_null=True)
+    message = CharField()
+    error = DictField(allow_null=True, help_text="As `POST notes` would have given it.")
+
+
+class Ending(Output):
+    learnings = Outcome(many=True, help_text="One for each learning, in order.")
+    lessons = Outcome(many=True, help_text="Those drawn from the attempts.")
+    feedback = IntegerField(help_text="How many feedback texts were new.")
+
+
 class Run(Output):
     id = IntegerField()
     context = CharField(help_text="The text to put in front of the model.")  # type: ignore[assignment]
@@ -108,7 +124,7 @@ class Skeleton(Output):
 
 
 class Accepted(Output):
-    accepted = IntegerField(help_text="How many of the messages were new.")
+    accepted = IntegerField(help_text="How many of the messages or events were new.")
 
 
 class Resource(Output):

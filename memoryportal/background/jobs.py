@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import F, Q, QuerySet
@@ -25,6 +25,7 @@ def enqueue(
     workspace_id: int,
     priority: Job.Priority,
     needs_model: bool = True,
+    due_at: datetime | None = None,
 ) -> None:
     """Have `task(subject_id)` run at least once. Call it in the transaction that needs it."""
     Job.objects.create(
@@ -33,6 +34,7 @@ def enqueue(
         subject_id=subject_id,
         priority=priority,
         needs_model=needs_model,
+        due_at=due_at or timezone.now(),
     )
 
 

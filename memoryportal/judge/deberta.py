@@ -20,10 +20,14 @@ from torch.nn import functional
 from memoryportal.judge import sources
 from memoryportal.judge.layers import Dense, Norm, Packing, ReadWeight
 
-MAX_TOKENS = 320
+MAX_TOKENS = 512
+FROZEN_LAYERS = range(6)
+# The twelfth layer is left out: it has narrowed to the labels that the model was published with.
+ADAPTED_LAYERS = range(6, 11)
 
 Adapter: TypeAlias = Mapping[str, Tensor]
 """Low-rank updates to dense layers, named `LAYER.DENSE.down` and `LAYER.DENSE.up`."""
+Offsets: TypeAlias = Sequence[tuple[int, int]]
 
 
 class Deberta:
@@ -58,6 +62,11 @@ class Deberta:
     def tokenize(self, text: str, second: str | None = None) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, second).ids
         return ids
+
+    def locate_tokens(self, text: str) -> tuple[list[int], Offsets]:
+        """The tokens, and where each stands in the text. None of either if they do not all fit."""
+        encoding = self._tokenizer.encode(text)
+        return ([], []) if len(encoding.ids) == MAX_TOKENS else (encoding.ids, encoding.offsets)
 
     def embed(self, texts: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
         """The input of the first layer for tokenised texts."""

@@ -1,6 +1,6 @@
 """Frozen building blocks of the larger model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -62,6 +62,9 @@ class Dense:
         product: Tensor = _FrozenProduct.apply(states, self)  # type: ignore[no-untyped-call]
         return product.add_(self._bias)
 
+    def halve_precision(self) -> None:
+        self.weight = _for_speed(self.weight.to_dense().bfloat16())
+
     @cached_property
     def transposed(self) -> Tensor:
         return _for_speed(self.weight.to_dense().T.contiguous())
@@ -80,6 +83,10 @@ class _FrozenProduct(torch.autograd.Function):
         return _multiply(gradients[0], context.dense.transposed), None
 
 
+def apply_head(features: Tensor, weights: Mapping[str, Tensor]) -> Tensor:
+    return (features - weights["centre"]) / weights["spread"] @ weights["head"] + weights["bias"]
+
+
 def _for_speed(weight: Tensor) -> Tensor:
     has_onednn: bool = torch.backends.mkldnn.is_available()
     return weight.to_mkldnn() if has_onednn else weight
@@ -87,5 +94,5 @@ def _for_speed(weight: Tensor) -> Tensor:
 
 def _multiply(states: Tensor, weight: Tensor) -> Tensor:
     if weight.is_mkldnn:
-        return functional.linear(states.to_mkldnn(), weight).to_dense()
+        return functional.linear(states.to(weight.dtype).to_mkldnn(), weight).to_dense().float()
     return functional.linear(states, weight)

@@ -7,12 +7,8 @@ from typing import TypeAlias
 import torch
 from torch import Tensor
 
-from memoryportal.judge.deberta import Deberta
-from memoryportal.judge.layers import Packing
-
-FROZEN_LAYERS = range(6)
-# The twelfth layer is left out: it has narrowed to the labels that the model was published with.
-ADAPTED_LAYERS = range(6, 11)
+from memoryportal.judge.deberta import ADAPTED_LAYERS, FROZEN_LAYERS, Deberta
+from memoryportal.judge.layers import Packing, apply_head
 
 Pair: TypeAlias = tuple[str, str]
 
@@ -36,5 +32,4 @@ class PairModel:
 
     def finish(self, frozen_states: Tensor, packing: Packing) -> Tensor:
         states = self._deberta.run(frozen_states, packing, ADAPTED_LAYERS, self._weights)
-        features = (packing.means(states) - self._weights["centre"]) / self._weights["spread"]
-        return features @ self._weights["head"] + self._weights["bias"]
+        return apply_head(packing.means(states), self._weights)

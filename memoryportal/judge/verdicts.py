@@ -45,3 +45,25 @@ class Filing:
     topic: int | None
     """A position among the given topics, or None for the Inbox."""
     kind: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remark:
+    """A lasting part of a message."""
+
+    words: str
+    quote: str
+    """The sentence that holds the words, or the words alone."""
+    certainty: float
+    is_instruction: bool
+    shared: bool
+    permanent: bool
+    """The person said that it lasts, and it does not merely seem to."""
+    sensitive: bool
+    to_remember: bool
+    """The person asks to have it remembered, so it may be a fact as well as a rule."""
+
+    @property
+    def may_be_kept(self) -> bool:
+        """Health, belief and the like are kept only when the person asks."""
+        return self.is_instruction or not self.sensitive

@@ -1,1 +1,1 @@
-"""What people said to their agents, kept until it has been evaluated."""
+"""Turns what people say in chats, coding sessions, feedback and card comments into notes."""

@@ -8,13 +8,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import ConsentOff, TooLong
-from memoryportal.core.text import digest, without_secrets
+from memoryportal.core.text import digest
+from memoryportal.learning import conversations, texts
 from memoryportal.learning.models import Conversation, Message, Receipt
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import User
+from notes.models import Run
 
 MOST_MESSAGES = 200
-MESSAGE_LIMIT = 20_000
 
 
 class Incoming(NamedTuple):
@@ -30,42 +31,45 @@ def receive(
     messages: Sequence[Incoming],
     project: str | None = None,
     final: bool = False,
+    run: Run | None = None,
 ) -> int:
     """Return how many of the messages are new."""
     actor.require_member_rights()
     _require_consent(actor.member.user, channel)
-    if len(messages) > MOST_MESSAGES or any(len(m.text) > MESSAGE_LIMIT for m in messages):
-        raise TooLong(
-            _("Send at most %(count)d messages at a time, of at most %(limit)d characters each.")
-            % {"count": MOST_MESSAGES, "limit": MESSAGE_LIMIT}
-        )
+    if len(messages) > MOST_MESSAGES:
+        raise TooLong(_("Send at most %(count)d messages at a time.") % {"count": MOST_MESSAGES})
+    for message in messages:
+        texts.require_length(message.text)
     in_project = actor.project(project)
-    cleaned = ((message.id, without_secrets(message.text)) for message in messages)
+    cleaned = (Message(label=texts.label(id), text=texts.own_words(text)) for id, text in messages)
     # A forked coding session repeats ids under a new thread, while a chat may number its own.
-    within = thread if channel == Conversation.Channel.CHAT else ""
-    texts = {digest(channel, within, id, text): text for id, text in cleaned if text}
+    within = "" if channel == Conversation.Channel.CODING else thread
+    new = {digest(channel, within, m.label, m.text): m for m in cleaned if m.text}
 
     with transaction.atomic():
         # The lock orders this against the switch, and against the same request sent twice.
         _require_consent(
             User.objects.select_for_update(no_key=True).get(pk=actor.member.user_id), channel
         )
+        seen = Receipt.objects.filter(member=actor.member, digest__in=new)
+        for known in seen.values_list("digest", flat=True):
+            del new[known]
         conversation, _created = actor.member.conversations.get_or_create(
-            channel=channel, thread=digest(thread)
+            channel=channel, thread=texts.label(thread), defaults={"run": run}
         )
+        conversation.client = actor.client
         conversation.project = in_project or conversation.project
         conversation.had_messages |= bool(messages)
-        conversation.ended, conversation.last_heard_at = final, timezone.now()
+        if new or final:
+            conversation.ended, conversation.last_heard_at = final, timezone.now()
+            conversations.queue(conversation)
         conversation.save()
 
-        seen = Receipt.objects.filter(member=actor.member, digest__in=texts)
-        for known in seen.values_list("digest", flat=True):
-            del texts[known]
-        Receipt.objects.bulk_create(Receipt(member=actor.member, digest=new) for new in texts)
-        Message.objects.bulk_create(
-            Message(conversation=conversation, text=t) for t in texts.values()
-        )
-    return len(texts)
+        Receipt.objects.bulk_create(Receipt(member=actor.member, digest=key) for key in new)
+        for stored in new.values():
+            stored.conversation = conversation
+        Message.objects.bulk_create(new.values())
+    return len(new)
 
 
 def _require_consent(user: User, channel: str) -> None:

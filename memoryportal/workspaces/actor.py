@@ -51,6 +51,10 @@ class Actor:
         if self.rights == Token.Kind.INTEGRATION:
             raise Forbidden(_("An integration token can only send card events."))
 
+    def require_integration(self) -> None:
+        if self.rights != Token.Kind.INTEGRATION:
+            raise Forbidden(_("Card events name other people, so they need an integration token."))
+
     def require_person(self) -> None:
         if not self.is_person:
             raise Forbidden(_("Only a person can do this. Ask them to do it in the portal."))

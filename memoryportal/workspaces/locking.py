@@ -19,3 +19,11 @@ def changing(workspace: Workspace) -> Iterator[None]:
         Workspace.objects.filter(pk=workspace.pk).update(revision=revision)
         yield
     workspace.revision = revision
+
+
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """The same lock for work that will probably change no note. `changing` may follow inside."""
+    with transaction.atomic():
+        Workspace.objects.select_for_update(no_key=True).only("pk").get(pk=workspace.pk)
+        yield

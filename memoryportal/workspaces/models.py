@@ -33,6 +33,7 @@ class Workspace(models.Model):
         "full_recall_chars",
         "skeleton_chars",
         "require_confirmation",
+        "quiet_seconds",
     )
 
     slug = models.SlugField(unique=True)
@@ -48,6 +49,7 @@ class Workspace(models.Model):
     full_recall_chars = _limit(24_000)
     skeleton_chars = _limit(6_000, least=500)
     require_confirmation = models.BooleanField(default=False)
+    quiet_seconds = _limit(180, most=86_400)
 
     # Whether admins have been told, so that they are told once.
     told_full = models.BooleanField(default=False)

@@ -69,6 +69,8 @@ class Source(Attribution):
         CARD = "card", _("Card")
         FILE = "file", _("File")
 
+    # Where learning hears people themselves.
+    SPOKEN = (Channel.CHAT, Channel.CODING, Channel.CARD)
     QUOTE_LIMIT = 2_000
     PLACE_LIMIT = 500
 
@@ -93,6 +95,8 @@ class Source(Attribution):
 
     @property
     def label(self) -> str:
+        if self.channel == self.Channel.RUN:
+            return ""
         joint = ":" if self.channel == self.Channel.FILE else " · "
         return joint.join(filter(None, (self.place, self.spot)))
 

@@ -53,11 +53,12 @@ def test_a_returning_member_gets_their_notes_back_but_not_their_tokens(cast):
     assert cast.owner.by_hand.texts() == ["Mine"]
 
 
-def test_every_route_needs_a_token_and_an_integration_token_opens_none(cast):
+def test_every_route_needs_a_token_and_an_integration_token_opens_only_card_events(cast):
     integration = cast.admin.api("integration")
     for method, path in api_routes(id=cast.agent.add("A note"), key="k"):
         assert refusal(Api("wrong").send(method, path, {})) == (401, "unauthorized"), path
-        assert refusal(integration.send(method, path, {})) == FORBIDDEN, path
+        expected = (400, "invalid") if path == "cards/k/events" else FORBIDDEN
+        assert refusal(integration.send(method, path, {})) == expected, path
 
 
 def test_a_signed_in_browser_is_no_token(cast):

@@ -1,5 +1,8 @@
+import json
 import random
+import sys
 import time
+from collections import defaultdict
 from contextlib import contextmanager, nullcontext
 from tempfile import TemporaryDirectory
 
@@ -33,6 +36,25 @@ def fresh_portal(*, models, on_postgres=False):
         database = {"DATABASE_URL": db.new_database()} if db else {}
         with Portal(folder, models=models, **database) as portal:
             yield portal
+
+
+def read_rows(path):
+    rows = []
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
+        try:
+            rows += [json.loads(line)] if line.strip() else []
+        except json.JSONDecodeError as error:
+            sys.exit(f"{path}, line {number}: {error.msg}")
+    return rows
+
+
+def by_group(report, rows, outcomes, field):
+    groups = defaultdict(list)
+    for row, outcome in zip(rows, outcomes, strict=True):
+        name = row.get(field, "?")
+        groups["mixed" if field == "lang" and "-" in name else name].append(outcome)
+    for name in sorted(groups):
+        report.share(f"  {name}", groups[name])
 
 
 def milliseconds(call):

@@ -1,38 +1,19 @@
 """Scores the local model through the REST API of a real portal. See docs/figures.md."""
 
 import argparse
-import json
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.common import Report, fresh_portal, made_up_note
+from tests.benchmarks import learning
+from tests.benchmarks.common import Report, by_group, fresh_portal, made_up_note, read_rows
 from tests.support.portal import wait_until
 
 PATIENCE = 3_600
 BACKLOG = 1_000
-
-
-def read_rows(path):
-    rows = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
-        try:
-            rows += [json.loads(line)] if line.strip() else []
-        except json.JSONDecodeError as error:
-            sys.exit(f"{path}, line {number}: {error.msg}")
-    return rows
-
-
-def by_group(report, rows, outcomes, field):
-    groups = defaultdict(list)
-    for row, outcome in zip(rows, outcomes, strict=True):
-        name = row.get(field, "?")
-        groups["mixed" if field == "lang" and "-" in name else name].append(outcome)
-    for name in sorted(groups):
-        report.share(f"  {name}", groups[name])
+PARTS = ("learning", "topics", "conflicts")
 
 
 def seconds_to_decide(agent, text):
@@ -140,16 +121,23 @@ def peak_gigabytes(pids):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "folder", type=Path, help="holds conflicts.jsonl, search.jsonl, topics.jsonl"
-    )
-    folder = parser.parse_args().folder
-    cases = {path.stem: read_rows(path) for path in folder.glob("*.jsonl")}
-    if not cases.keys() & {"conflicts", "topics"}:
-        parser.error(f"{folder} holds neither conflicts.jsonl nor topics.jsonl")
+    parser.add_argument("folder", type=Path, help="holds the cases, as JSON lines")
+    parser.add_argument("--only", choices=PARTS)
+    options = parser.parse_args()
+    cases = {path.stem: read_rows(path) for path in options.folder.glob("*.jsonl")}
+    for part in PARTS:
+        if options.only not in (None, part):
+            cases.pop(part, None)
+    if not cases.keys() & PARTS:
+        parser.error(f"{options.folder} holds no file for {options.only or ', '.join(PARTS)}")
     report = Report()
 
     with fresh_portal(models=True) as portal:
+        if "learning" in cases:
+            learning.score_chats(report, portal, cases["learning"])
+            for path in sorted(options.folder.glob("public/*.jsonl")):
+                learning.score_requests(report, portal, path.stem, read_rows(path))
+            learning.measure_waits(report, portal)
         if "topics" in cases:
             score_filing(report, portal.new_team(), cases["topics"])
         if rows := cases.get("conflicts"):

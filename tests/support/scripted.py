@@ -1,6 +1,6 @@
 import numpy as np
 
-from memoryportal.judge.verdicts import Filing, Finding, Relation
+from memoryportal.judge.verdicts import Filing, Finding, Relation, Remark
 
 
 class ScriptedJudge:
@@ -10,6 +10,7 @@ class ScriptedJudge:
         self.embedder = self
         self.verdicts = {}
         self.filings = {}
+        self.remarks = {}
         # Called once while the model "thinks", to change things behind its back.
         self.meanwhile = None
 
@@ -18,6 +19,16 @@ class ScriptedJudge:
 
     def paraphrase(self, one, other):
         self.verdicts[frozenset([one, other])] = Relation.DUPLICATE, False
+
+    def mark(self, words, *, instruction=False, **flags):
+        """These words are lasting, in whichever message they stand."""
+        plain = dict.fromkeys(["shared", "permanent", "sensitive", "to_remember"], False)
+        self.remarks[words] = {"certainty": 1, "is_instruction": instruction} | plain | flags
+
+    def listen(self, message):
+        self._think()
+        found = {words: how for words, how in self.remarks.items() if words in message}
+        return [Remark(words=words, quote=message, **how) for words, how in found.items()]
 
     def embed(self, texts):
         return np.ones((len(texts), 4), dtype=np.float32) / 2

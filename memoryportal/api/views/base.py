@@ -11,6 +11,8 @@ from memoryportal.api.inputs import MOST_RESULTS, PageQuery
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import actor_of
+from notes import display
+from notes.gate import Decision
 
 DEFAULT_LIMIT = 100
 
@@ -20,6 +22,13 @@ class Endpoint(APIView):
     def actor(self) -> Actor:
         assert isinstance(self.request.auth, Token)
         return actor_of(self.request.auth)
+
+    def decided(self, decision: Decision) -> dict[str, Any]:
+        return {
+            "outcome": decision.outcome,
+            "note": display.show_decided(self.actor, decision),
+            "message": " ".join(decision.notices),
+        }
 
     def page(
         self,

@@ -41,13 +41,8 @@ class Notes(Endpoint):
         decision = gate.submit(
             self.actor, Draft(**inputs.NewNote.read(request.data), idempotency_key=key)
         )
-        answer = {
-            "outcome": decision.outcome,
-            "note": display.show_decided(self.actor, decision),
-            "message": " ".join(decision.notices),
-        }
         is_new = decision.outcome in (gate.Outcome.CREATED, gate.Outcome.SUPERSEDED)
-        return Response(outputs.Decision.of(answer), 201 if is_new else 200)
+        return Response(outputs.Decision.of(self.decided(decision)), 201 if is_new else 200)
 
 
 class NoteEndpoint(Endpoint):

@@ -12,8 +12,17 @@ from memoryportal.judge.comparer import Thresholds
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder, MiniLM
 from memoryportal.judge.pairs import PairModel
-from memoryportal.judge.training import adapter, corpus, filing, lessons, vectors, workspace_trial
-from memoryportal.judge.training.compute import FrozenStates
+from memoryportal.judge.training import (
+    comparing,
+    corpus,
+    filing,
+    lessons,
+    listening,
+    messages,
+    vectors,
+    workspace_trial,
+)
+from memoryportal.judge.training.compute import FrozenStates, speed_up
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +33,29 @@ def main() -> None:
     # Sums then add up in one order on any machine. `in_parallel` uses the other cores.
     torch.set_num_threads(1)
     minilm, deberta = MiniLM.load(options.models), Deberta.load(options.models)
-    if not options.only_filing:
+    if options.only in (None, "comparing"):
         _train_comparison(minilm, deberta, options)
+    if options.only in (None, "filing"):
+        _train_filing(minilm, deberta)
+    if options.only in (None, "listening"):
+        _train_listening(deberta, options)
 
+
+def _train_listening(deberta: Deberta, options: argparse.Namespace) -> None:
+    speed_up(deberta)
+    frozen, examples = FrozenStates(deberta, options.cache), messages.examples()
+    if not options.keep_adapter:
+        log.info("Training the adapter for messages")
+        course = messages.course([example for example in examples if not example.held_out])
+        stored.write("listening", listening.train(deberta, frozen, course))
+    weights = stored.read("listening")
+    heard = listening.hear(deberta, frozen, weights, [e for e in examples if e.held_out])
+    least = listening.least_certainty(heard)
+    stored.write("certainty", {"least_certainty": torch.tensor(least)})
+    print(f"Least certainty: {least}", *listening.figures(heard, least), sep="\n")
+
+
+def _train_filing(minilm: MiniLM, deberta: Deberta) -> None:
     log.info("Fitting topic and kind")
     embedder = Embedder(minilm, stored.read("projection"))
     heads, figures = filing.train(filing.read_examples(embedder, deberta))
@@ -46,8 +75,8 @@ def _train_comparison(minilm: MiniLM, deberta: Deberta, options: argparse.Namesp
     known = features.projected(projection)
 
     if not options.keep_adapter:
-        log.info("Training the adapter")
-        stored.write("pairs", adapter.train(deberta, frozen, lessons.course(workspaces, known)))
+        log.info("Training the adapter for pairs")
+        stored.write("pairs", comparing.train(deberta, frozen, lessons.course(workspaces, known)))
 
     log.info("Choosing thresholds")
     trials = workspace_trial.run(PairModel(deberta, stored.read("pairs")), frozen, known)
@@ -70,10 +99,10 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--keep-adapter",
         action="store_true",
-        help="skip the slowest step and use the adapter that is already there",
+        help="skip the slowest steps and use the adapters that are already there",
     )
     parser.add_argument(
-        "--only-filing", action="store_true", help="rebuild only the heads for topic and kind"
+        "--only", choices=["comparing", "filing", "listening"], help="rebuild one part"
     )
     return parser.parse_args()
 

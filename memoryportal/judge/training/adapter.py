@@ -1,46 +1,49 @@
-"""Train the low-rank adapter and the head that together judge a pair of notes."""
+"""Train a low-rank adapter together with the linear head on top of it."""
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import TypeVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from memoryportal.judge.deberta import Deberta
-from memoryportal.judge.pairs import ADAPTED_LAYERS, PairModel
-from memoryportal.judge.training.compute import FrozenStates, batches, in_parallel
-from memoryportal.judge.training.lessons import Lesson
-from memoryportal.judge.training.regression import fit_standardised
+from memoryportal.judge.deberta import ADAPTED_LAYERS, Deberta
+from memoryportal.judge.training.compute import batches, in_parallel
 
 log = logging.getLogger(__name__)
+Lesson = TypeVar("Lesson")
 
 _RANK = 16
 _LESSONS_A_STEP = 24
-_LESSONS_FOR_FIRST_HEAD = 1500
-_HEAD_STRENGTH = 0.003
-_ADAPTER_RATE = 5e-4
 _HEAD_RATE = 2e-4
 _WARM_UP_SHARE = 0.05
-_LABEL_SMOOTHING = 0.02
 _STEPS_A_REPORT = 25
 
 
-def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
+def train(
+    deberta: Deberta,
+    head: dict[str, Tensor],
+    lessons: Sequence[Lesson],
+    summed_loss: Callable[[Mapping[str, Tensor], Sequence[Lesson]], Tensor],
+    *,
+    rate: float,
+) -> dict[str, Tensor]:
+    """`head` is fitted already, which keeps early gradients from undoing what the model knows."""
     adapter = _blank_adapter(deberta)
-    # Starting from a fitted head keeps early gradients from undoing what the model knows.
-    head = _first_head(deberta, frozen, lessons[:_LESSONS_FOR_FIRST_HEAD])
     groups = [
-        {"params": list(adapter.values()), "lr": _ADAPTER_RATE},
+        {"params": list(adapter.values()), "lr": rate},
         {"params": [head["head"], head["bias"]], "lr": _HEAD_RATE},
     ]
     parameters = [p.requires_grad_() for p in (*adapter.values(), head["head"], head["bias"])]
     steps = batches(lessons, _LESSONS_A_STEP)
     optimiser = torch.optim.AdamW(groups)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, partial(_rate_share, total=len(steps)))
-    learn = partial(_gradients, PairModel(deberta, adapter | head), frozen, parameters)
+
+    def learn(batch: Sequence[Lesson]) -> tuple[float, tuple[Tensor, ...]]:
+        loss = summed_loss(adapter | head, batch) / _LESSONS_A_STEP
+        return loss.item(), torch.autograd.grad(loss, parameters)
 
     losses = []
     for number, step in enumerate(steps, 1):
@@ -57,18 +60,6 @@ def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Lesson]) -> 
     return {name: weight.half() for name, weight in adapter.items()} | head
 
 
-def _gradients(
-    model: PairModel, frozen: FrozenStates, parameters: list[Tensor], lessons: Sequence[Lesson]
-) -> tuple[float, tuple[Tensor, ...]]:
-    logits = model.finish(*frozen.of([lesson.pair for lesson in lessons]))
-    labels = torch.tensor([lesson.label for lesson in lessons])
-    total = functional.cross_entropy(
-        logits, labels, reduction="sum", label_smoothing=_LABEL_SMOOTHING
-    )
-    loss = total / _LESSONS_A_STEP
-    return loss.item(), torch.autograd.grad(loss, parameters)
-
-
 def _blank_adapter(deberta: Deberta) -> dict[str, Tensor]:
     generator = torch.Generator().manual_seed(0)
     adapter = {}
@@ -78,17 +69,6 @@ def _blank_adapter(deberta: Deberta) -> dict[str, Tensor]:
             adapter[f"{number}.{name}.down"] = down
             adapter[f"{number}.{name}.up"] = torch.zeros(_RANK, dense.outputs)
     return adapter
-
-
-def _first_head(
-    deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Lesson]
-) -> dict[str, Tensor]:
-    def means(batch: Sequence[Lesson]) -> Tensor:
-        states, packing = frozen.of([lesson.pair for lesson in batch])
-        return packing.means(deberta.run(states, packing, ADAPTED_LAYERS))
-
-    features = torch.cat(in_parallel(means, batches(lessons)))
-    return fit_standardised(features, [lesson.label for lesson in lessons], _HEAD_STRENGTH)
 
 
 def _rate_share(step: int, total: int) -> float:

@@ -12,9 +12,8 @@ import torch
 from torch import Tensor
 
 from memoryportal.judge import sources
-from memoryportal.judge.deberta import Deberta
+from memoryportal.judge.deberta import FROZEN_LAYERS, Deberta
 from memoryportal.judge.layers import Packing
-from memoryportal.judge.pairs import FROZEN_LAYERS, Pair
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -32,6 +31,14 @@ def batches(items: Sequence[Item], size: int = _BATCH_SIZE) -> list[Sequence[Ite
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def speed_up(deberta: Deberta) -> None:
+    """Multiply in bfloat16 on processors that have it, which takes about half the time."""
+    if torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported():
+        for layer in deberta.layers:
+            for dense in layer.dense.values():
+                dense.halve_precision()
+
+
 class FrozenStates:
     """The output of the larger model's lowest layers, stored on disk by its input."""
 
@@ -40,8 +47,9 @@ class FrozenStates:
         self._directory = cache / f"{sources.INFERENCE_MODEL.revision}-{FROZEN_LAYERS.stop}"
         self._directory.mkdir(parents=True, exist_ok=True)
 
-    def of(self, pairs: Sequence[Pair]) -> tuple[Tensor, Packing]:
-        texts = [self._deberta.tokenize(*pair) for pair in pairs]
+    def of(self, inputs: Sequence[tuple[str, ...]]) -> tuple[Tensor, Packing]:
+        """Each input is one text or a pair."""
+        texts = [self._deberta.tokenize(*one) for one in inputs]
         if missing := [text for text in texts if not self._path(text).exists()]:
             states, packing = self._deberta.embed(missing)
             states = self._deberta.run(states, packing, FROZEN_LAYERS)

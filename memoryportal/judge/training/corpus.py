@@ -66,7 +66,7 @@ def workspaces() -> dict[str, list[Pin]]:
     pins: dict[str, list[Pin]] = defaultdict(list)
     for path in sorted(EXAMPLES.glob("pairs/*.jsonl")):
         name = path.stem.rpartition("-")[0]
-        pins[name] += [Pin(**row, workspace=name) for row in _rows(path)]
+        pins[name] += [Pin(**row, workspace=name) for row in rows(path)]
     return dict(pins)
 
 
@@ -77,11 +77,11 @@ def training_workspaces() -> list[list[Pin]]:
 
 def filed_notes() -> list[FiledNote]:
     paths = sorted(EXAMPLES.glob("notes/*.jsonl"))
-    return [FiledNote(**row) for path in paths for row in _rows(path)]
+    return [FiledNote(**row) for path in paths for row in rows(path)]
 
 
 def own_topics() -> list[OwnTopic]:
-    return [OwnTopic(**row) for row in _rows(EXAMPLES / "own-topics.jsonl")]
+    return [OwnTopic(**row) for row in rows(EXAMPLES / "own-topics.jsonl")]
 
 
 def pair_texts() -> list[str]:
@@ -89,10 +89,10 @@ def pair_texts() -> list[str]:
     return [text for pin in pins for text in (pin.pinned, pin.query, *pin.notes)]
 
 
-def fold_of(text: str) -> int:
+def fold_of(text: str, folds: int = FOLDS) -> int:
     # A hash keeps each example in its fold when others are added.
-    return zlib.crc32(text.encode()) % FOLDS
+    return zlib.crc32(text.encode()) % folds
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line]
+def rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]

@@ -1,0 +1,133 @@
+"""Train the adapter that marks the lasting part of a message, and measure it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from memoryportal.judge.deberta import ADAPTED_LAYERS, Deberta
+from memoryportal.judge.layers import apply_head
+from memoryportal.judge.listener import Listener, Score, remarks
+from memoryportal.judge.training import adapter
+from memoryportal.judge.training.compute import FrozenStates, batches, in_parallel
+from memoryportal.judge.training.figures import Figure, share
+from memoryportal.judge.training.messages import Example
+from memoryportal.judge.verdicts import Remark
+
+_LESSONS_FOR_FIRST_HEAD = 900
+_FLAGS = {Score.SHARED: "S", Score.PERMANENT: "!", Score.SENSITIVE: "*"}
+_EDGE_WEIGHT = 0.2
+_FLAG_WEIGHT = 0.5
+_PRECISION = 0.98
+
+Heard = list[tuple[Example, list[Remark]]]
+
+
+def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Example]) -> dict[str, Tensor]:
+    def summed_loss(weights: Mapping[str, Tensor], batch: Sequence[Example]) -> Tensor:
+        scores = Listener(deberta, weights).finish(*frozen.of([(e.text,) for e in batch]))
+        return _loss(scores, *_targets(deberta, batch))
+
+    head = _first_head(deberta, frozen, lessons[:_LESSONS_FOR_FIRST_HEAD])
+    return adapter.train(deberta, head, lessons, summed_loss, rate=1e-3)
+
+
+@torch.no_grad()
+def hear(
+    deberta: Deberta, frozen: FrozenStates, weights: Mapping[str, Tensor], asked: Sequence[Example]
+) -> Heard:
+    def hear_batch(batch: Sequence[Example]) -> Heard:
+        states, packing = frozen.of([(example.text,) for example in batch])
+        scores = packing.split(Listener(deberta, weights).finish(states, packing))
+        return [
+            (e, list(remarks(e.text, deberta.locate_tokens(e.text)[1], own)))
+            for e, own in zip(batch, scores, strict=True)
+        ]
+
+    return [one for heard in in_parallel(hear_batch, batches(asked)) for one in heard]
+
+
+def least_certainty(heard: Heard) -> float:
+    """The lowest at which few enough of the messages that give a note should have given none."""
+    for percent in range(50, 99):
+        right = [_deserves_a_note(e) for e, said in heard if _kept(said, percent / 100)]
+        if sum(right) >= _PRECISION * len(right):
+            break
+    return percent / 100
+
+
+def figures(heard: Heard, least: float) -> Iterator[Figure]:
+    outcomes = [(example, _kept(said, least)) for example, said in heard]
+    yield share("precision", (_deserves_a_note(e) for e, kept in outcomes if kept))
+    yield share("recall", (bool(kept) for e, kept in outcomes if _deserves_a_note(e)))
+    for why in sorted({example.why for example, _ in outcomes}):
+        yield share(f"  {why}: gave a note", (bool(k) for e, k in outcomes if e.why == why))
+    single = [(e, e.marks[0], kept[0]) for e, kept in outcomes if len(e.marks) == len(kept) == 1]
+    yield share("instruction or fact", (r.is_instruction == ("I" in m.flags) for _, m, r in single))
+    yield share("personal taken as shared", (r.shared for _, m, r in single if "P" in m.flags))
+    yield share("shared taken as shared", (r.shared for _, m, r in single if "S" in m.flags))
+    yield share("permanence", (r.permanent == ("!" in m.flags) for _, m, r in single))
+    yield share("the exact words", (r.words == e.text[m.start : m.end] for e, m, r in single))
+
+
+def _deserves_a_note(example: Example) -> bool:
+    return any("I" in mark.flags or "*" not in mark.flags for mark in example.marks)
+
+
+def _kept(said: list[Remark], least: float) -> list[Remark]:
+    return [remark for remark in said if remark.certainty >= least and remark.may_be_kept]
+
+
+def _targets(deberta: Deberta, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
+    """For each token and `Score`: the right answer, and how much it counts."""
+    answers, weights = [], []
+    for example in batch:
+        offsets = deberta.locate_tokens(example.text)[1]
+        answer, weight = torch.zeros(2, len(offsets), len(Score))
+        answer[:, Score.NOTHING] = 1
+        weight[:, : Score.STARTS] = 1 / len(offsets)
+        weight[:, [Score.STARTS, Score.ENDS]] = _EDGE_WEIGHT
+        weight[:, Score.SENSITIVE] = _FLAG_WEIGHT / len(offsets)
+        for start, end, flags in example.marks:
+            inside = [
+                at for at, (left, right) in enumerate(offsets) if start < right and left < end
+            ]
+            answer[inside, Score.NOTHING] = 0
+            answer[inside, Score.INSTRUCTION if "I" in flags else Score.FACT] = 1
+            answer[inside[0], Score.STARTS] = answer[inside[-1], Score.ENDS] = 1
+            answer[inside, Score.TO_REMEMBER] = float(example.why == "asked")
+            for score, flag in _FLAGS.items():
+                answer[inside, score] = float(flag in flags)
+            weight[inside, Score.SHARED :] = _FLAG_WEIGHT / len(inside)
+        answers.append(answer)
+        weights.append(weight)
+    return torch.cat(answers), torch.cat(weights)
+
+
+def _loss(scores: Tensor, answers: Tensor, weights: Tensor) -> Tensor:
+    classes, flags = slice(Score.STARTS), slice(Score.STARTS, None)
+    class_losses = functional.cross_entropy(
+        scores[:, classes], answers[:, classes], reduction="none", label_smoothing=0.01
+    )
+    return class_losses @ weights[:, 0] + functional.binary_cross_entropy_with_logits(
+        scores[:, flags], answers[:, flags], weights[:, flags], reduction="sum"
+    )
+
+
+def _first_head(
+    deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Example]
+) -> dict[str, Tensor]:
+    def states(batch: Sequence[Example]) -> Tensor:
+        return deberta.run(*frozen.of([(example.text,) for example in batch]), ADAPTED_LAYERS)
+
+    features, targets = torch.cat(in_parallel(states, batches(lessons))), _targets(deberta, lessons)
+    head = torch.zeros(features.shape[1], len(Score), requires_grad=True)
+    bias = targets[0].mean(0).logit(eps=1e-3).requires_grad_()
+    scale = {"centre": features.mean(0), "spread": features.std(0)}
+    optimiser = torch.optim.Adam([head, bias], lr=3e-3)
+    for _ in range(60):
+        optimiser.zero_grad()
+        _loss(apply_head(features, scale | {"head": head, "bias": bias}), *targets).backward()
+        optimiser.step()
+    return scale | {"head": head.detach(), "bias": bias.detach()}
