@@ -31,7 +31,7 @@ class Result(NamedTuple):
     def lines(self) -> list[str]:
         rows = {"Expected": " | ".join(self.question.expected) or f"{UNKNOWN}: nobody can tell"}
         if self.question.expected:
-            rows["Note"] = f"#{self.note.id} {self.note.text}" if self.note else "none holds it"
+            rows["Note"] = f"#{self.note.id} {self.note.text}" if self.note else "none recalled"
         for side, answer in self.answers.items():
             rows[SIDES[side]] = f"{'right' if self.is_right(side) else 'wrong'}: {answer}"
         return [f"   {name:<16}{_shortened(value)}" for name, value in rows.items()]

@@ -1,0 +1,1 @@
+"""Finds the files to import and sends them. The portal parses them."""

@@ -1,0 +1,111 @@
+"""Which files a path stands for."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from memoryportal.client.decoding import decode
+from memoryportal.client.errors import Problem
+from memoryportal.client.repository import Repository
+
+LARGEST_FILE_BYTES = 2_000_000
+MARKDOWN = (".md", ".mdc", ".markdown")
+TOOL_FOLDERS = (".claude", ".cursor", ".github")
+FOREIGN_FOLDERS = ("node_modules", "vendor", "venv", "site-packages")
+# Any one of these makes a folder a vault, although it has an AGENTS.md.
+VAULT_SIGNS = (".obsidian", "core/MEMORY.md")
+_INSTRUCTIONS = re.compile(
+    r"(?:^|/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|\.cursorrules"
+    r"|\.cursor/rules/.+\.mdc|\.claude/rules/.+\.md"
+    r"|\.github/(?:copilot-instructions|instructions/.+)\.md)$",
+    re.I,
+)
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.S)
+_IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
+
+
+class Found(NamedTuple):
+    # By path from the root of their repository or vault.
+    texts: dict[str, str]
+    skipped: dict[str, str]
+    # Markdown files that instruct no agent, in a folder where others do.
+    left_out: int
+
+
+def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
+    if not path.exists():
+        raise Problem(f"There is no {path}.")
+    path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    root = _root(path if path.is_dir() else path.parent)
+    wanted = candidates = list(_walk(path)) if path.is_dir() else [path]
+    if not everything and not _is_vault(path):
+        wanted = [file for file in candidates if _INSTRUCTIONS.search(file.as_posix())] or wanted
+
+    texts, skipped, seen = {}, {}, set()
+    # A CLAUDE.md that is a link to AGENTS.md is read once, under the real name.
+    queue = sorted(wanted, key=Path.is_symlink)
+    for file in queue:
+        if (real := os.path.realpath(file)) in seen:
+            continue
+        seen.add(real)
+        name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
+        try:
+            if file != path and not Path(real).is_relative_to(root):
+                raise Problem("It is a link that leads out of the folder.")
+            texts[name] = _read(file, encoding)
+        except (Problem, OSError) as problem:
+            skipped[name] = getattr(problem, "strerror", None) or str(problem)
+        else:
+            queue += _imported_by(file, texts[name], root)
+    return Found(texts, skipped, sum(os.path.realpath(file) not in seen for file in candidates))
+
+
+def _is_vault(folder: Path) -> bool:
+    return any((folder / sign).exists() for sign in VAULT_SIGNS)
+
+
+def _root(folder: Path) -> Path:
+    """The same for a folder and for a file in it, so that both give the same notes."""
+    for above in (folder, *folder.parents):
+        if above.name in TOOL_FOLDERS:
+            return Repository.around(above.parent).root
+        if above == Path.home().resolve():
+            break
+        if _is_vault(above) or (above / ".git").exists():
+            return above
+    return folder
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders if _is_entered(Path(folder, name)))
+        for name in sorted(names):
+            if name == ".cursorrules" or (name.lower().endswith(MARKDOWN) and name[0] != "."):
+                yield Path(folder, name)
+
+
+def _is_entered(folder: Path) -> bool:
+    if folder.parent.name in TOOL_FOLDERS:
+        return folder.name in ("rules", "instructions")
+    if folder.name in FOREIGN_FOLDERS or (folder / ".git").exists():
+        return False
+    return folder.name in TOOL_FOLDERS or not folder.name.startswith(".")
+
+
+def _read(file: Path, encoding: str | None) -> str:
+    if not file.is_file():
+        raise Problem("It is not a regular file.")
+    if file.stat().st_size > LARGEST_FILE_BYTES:
+        raise Problem("It is larger than 2 MB.")
+    return decode(file.read_bytes(), encoding)
+
+
+def _imported_by(file: Path, text: str, root: Path) -> list[Path]:
+    """What `@other.md` brings in, as long as it lies under the same root."""
+    names = _IMPORT.findall(_CODE.sub("", text))
+    targets = (Path(os.path.normpath(file.parent / name)) for name in names)
+    return [target for target in targets if target.is_relative_to(root) and target.exists()]

@@ -1,0 +1,79 @@
+"""Sends an import to the portal in batches, and waits when told to slow down."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from memoryportal.client.errors import Problem
+from memoryportal.client.files import json_object
+from memoryportal.client.portal import Portal
+
+BATCH = 50
+LARGEST_REQUEST_BYTES = 20 * 1024 * 1024
+SECONDS = 300
+
+Json = dict[str, Any]
+
+
+def preview(portal: Portal, texts: dict[str, str], **options: Any) -> Json:
+    files = [{"path": path, "text": text} for path, text in texts.items()]
+    return _post(portal, "preview", {"files": files, **options}, expect="new")
+
+
+def store(portal: Portal, plan: Json) -> Iterator[tuple[Json, Json]]:
+    """Each note with its receipt, and again if its links were refused."""
+    linked = {file for note in _all(plan) for file in note["links"]}
+    # Known notes are sent only to learn the ids that links need.
+    notes = plan["new"] + plan["to_pin"]
+    notes += [note for note in plan["known"] if note["links"] or note["file"] in linked]
+    # Pins get their place before a ceiling is met, and shared notes open the topics.
+    notes.sort(key=lambda note: (note["scope"] == "personal", not note["pinned"]))
+
+    ids = {}
+    bodies = [{name: value for name, value in note.items() if name != "links"} for note in notes]
+    for note, receipt in zip(notes, _in_batches(portal, "notes", bodies)):
+        if receipt["note"]:
+            ids[note["file"]] = receipt["note"]
+        yield note, receipt
+
+    linking = [note for note in notes if note["links"] and note["file"] in ids]
+    bodies = [
+        {"note": ids[note["file"]], "targets": [ids[file] for file in note["links"] if file in ids]}
+        for note in linking
+    ]
+    for note, receipt in zip(linking, _in_batches(portal, "links", bodies)):
+        if receipt["outcome"] == "refused":
+            yield note, {"outcome": "unlinked", "message": f"No links: {receipt['message']}"}
+
+
+def _all(plan: Json) -> list[Json]:
+    return [*plan["new"], *plan["to_pin"], *plan["known"]]
+
+
+def _in_batches(portal: Portal, name: str, entries: list[Json]) -> Iterator[Json]:
+    for start in range(0, len(entries), BATCH):
+        batch = entries[start : start + BATCH]
+        results = _post(portal, name, {name: batch}, expect="results")["results"]
+        if len(entries) > BATCH:
+            print(f"{name.capitalize()}: {start + len(batch)} of {len(entries)}", file=sys.stderr)
+        yield from results
+
+
+def _post(portal: Portal, route: str, body: Json, *, expect: str) -> Json:
+    content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+    if len(content) > LARGEST_REQUEST_BYTES:
+        raise Problem("These files hold more than 20 MB. Import one subfolder at a time.")
+    while True:
+        response = portal.request("POST", f"/api/v1/imports/{route}", content, seconds=SECONDS)
+        pause = response.headers.get("retry-after", "")
+        if response.status != 429 or not pause.isdecimal():
+            break
+        print(f"Waiting {pause} s for the portal's write rate.", file=sys.stderr)
+        time.sleep(int(pause))
+    if not isinstance((answer := json_object(response.body)).get(expect), list):
+        raise portal.refusal(response)
+    return answer

@@ -1,0 +1,1 @@
+"""Turns Markdown files into notes: a preview first, then through the gate."""

@@ -1,0 +1,81 @@
+"""Decides what each file is, and hands it to its reader."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid
+from memoryportal.vault import note_file
+from memoryportal.vault.importing import documents
+from memoryportal.vault.importing.items import Item, Skipped
+from memoryportal.vault.importing.properties import split_properties
+from memoryportal.vault.note_file import NoteFile
+from memoryportal.workspaces.models import ScopeKind
+from notes.models import Note, Status
+
+LARGEST_FILE = 500_000
+# At the top of a vault, these hold the past or raw material.
+NOT_KNOWLEDGE = {"logs", "archive", "raw", "templates", "daily"}
+
+
+def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
+    texts = {file: re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")) for file, text in files.items()}
+    exported = {file for file, text in texts.items() if _is_exported(text)}
+    by_name = {PurePosixPath(file).stem: file for file in sorted(exported)}
+    for file, text in texts.items():
+        if len(text) > LARGEST_FILE:
+            reason = _("It has more than %(limit)d characters. Split it.") % {"limit": LARGEST_FILE}
+            yield Skipped(file, None, reason)
+        elif file in exported:
+            yield _from_export(file, text, by_name)
+        elif _is_set_aside(PurePosixPath(file)):
+            yield Skipped(file, None, _("Its folder holds logs, templates or archived pages."))
+        else:
+            yield from list(documents.read(file, text)) or [
+                Skipped(file, None, _("It holds no text to import."))
+            ]
+
+
+def _is_exported(text: str) -> bool:
+    """Asked of the lenient reader, so that a damaged file is reported and not taken for prose."""
+    properties, _body = split_properties(text)
+    return properties.text("id").isdecimal() and bool(properties.text("workspace"))
+
+
+def _is_set_aside(path: PurePosixPath) -> bool:
+    in_folder = len(path.parts) > 1 and path.parts[0].lower() in NOT_KNOWLEDGE
+    return in_folder and not documents.INSTRUCTION_FILE.fullmatch(path.name.lower())
+
+
+def _from_export(file: str, text: str, files_by_name: Mapping[str, str]) -> Item | Skipped:
+    try:
+        note = note_file.parse(text)
+    except Invalid as refusal:
+        return Skipped(file, None, refusal.message)
+    if note.scope not in ("", *ScopeKind.values):
+        return Skipped(file, None, _("Its scope must be workspace, project or personal."))
+    if reason := _why_not_in_use(note):
+        return Skipped(file, None, reason)
+    return Item(
+        file=file,
+        line=text.count("\n", 0, text.rfind(note.text)) + 1,
+        text=note.text,
+        scope=note.scope or ScopeKind.PERSONAL,
+        project=note.project,
+        kind=note.kind,
+        rationale=note.rationale,
+        topic=note.topic,
+        pinned=bool(note.pinned),
+        resources=note.resources,
+        links=[files_by_name[name] for name in note.related if name in files_by_name],
+    )
+
+
+def _why_not_in_use(note: NoteFile) -> str:
+    if note.status in Note.RETIRED:
+        return _("Its status says that it no longer holds.")
+    if note.status == Status.CONFLICTED:
+        return _("It is held in a conflict that nobody has decided.")
+    return ""

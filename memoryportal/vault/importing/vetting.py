@@ -1,0 +1,36 @@
+"""Checks an item as the gate will, without writing anything."""
+
+from dataclasses import replace
+
+from memoryportal.vault.importing.items import Item
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import ScopeKind
+from notes import fields
+
+
+def vetted(actor: Actor, item: Item) -> Item:
+    """The item as it would be stored, or a refusal. It keeps a pin only if the actor may pin it."""
+    scope, project, may_pin = destination(actor, item.scope, item.project)
+    return replace(
+        item,
+        file=fields.place(item.file),
+        text=fields.text(item.text),
+        scope=scope,
+        project=project,
+        kind=fields.kind(item.kind) or "",
+        rationale=fields.rationale(item.rationale),
+        topic=fields.topic_name(item.topic),
+        pinned=item.pinned and may_pin,
+        resources=[fields.resource_key(key) for key in item.resources],
+    )
+
+
+def destination(actor: Actor, kind: str | None, slug: str | None) -> tuple[str, str | None, bool]:
+    """The scope's kind, its project, and whether the actor may pin there."""
+    project = actor.project(slug)
+    slug = project.slug if project else None
+    # Asking for a personal scope would open it.
+    if kind == ScopeKind.PERSONAL or not (kind or project):
+        return ScopeKind.PERSONAL, slug, actor.is_person
+    scope = actor.scope_for(kind, project)
+    return scope.kind, slug, actor.manages(scope.pk)
