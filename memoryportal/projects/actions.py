@@ -7,14 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Forbidden, HoldsSecret, Invalid
-from memoryportal.core.text import clean_name
+from memoryportal.core.text import clean_name, clean_text
 from memoryportal.projects.models import Card, LogEntry
 from memoryportal.projects.reading import card_of, get_project
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locking import changing
 
 # A token can stand where the user's name does, or in the query, and have any shape.
-_CREDENTIALS = re.compile(r"https?://[^/]*@|\w+://[^/@]*:[^/]*@|\w+://.*\?", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"https?://.*@|:(?!//)[^/]*@|://.*\?", re.IGNORECASE)
 _COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -60,8 +60,8 @@ def add_entry(
     values = {
         "member": actor.member,
         "text": clean_name(text, field="text", limit=LogEntry.TEXT_LENGTH),
-        "branch": _line(branch, "branch", LogEntry.NAME_LENGTH),
-        "report": _line(report, "report", LogEntry.NAME_LENGTH),
+        "branch": _pointer(branch, "branch"),
+        "report": _pointer(report, "report"),
         # A laptop's clock may be wrong.
         "at": at if at and _EPOCH < at < now else now,
     }
@@ -74,6 +74,11 @@ def _clean_repository(address: str) -> str:
     if _CREDENTIALS.search(address):
         raise HoldsSecret(_("Give the repository's address without a user, password or query."))
     return address
+
+
+def _pointer(value: str, field: str) -> str:
+    # Hosted agents end their branches' names in a random id.
+    return " ".join(clean_text(value, field=field, limit=LogEntry.NAME_LENGTH, is_id=True).split())
 
 
 def _line(value: str, field: str, limit: int) -> str:

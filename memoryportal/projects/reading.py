@@ -1,6 +1,6 @@
 from copy import copy
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
@@ -32,6 +32,13 @@ def log(actor: Actor) -> QuerySet[LogEntry]:
     """The entries of the projects that the actor sees, newest first."""
     entries = LogEntry.objects.filter(project__in=actor.projects)
     return entries.select_related("project", "member__user")
+
+
+def last_closes(actor: Actor) -> dict[int, LogEntry]:
+    """Each project's newest entry, by the project's id."""
+    newest = Subquery(LogEntry.objects.filter(project=OuterRef("pk")).values("pk")[:1])
+    ids = actor.workspace.projects.annotate(newest=newest).values("newest")
+    return {entry.project_id: entry for entry in log(actor).filter(pk__in=ids)}
 
 
 def _blank(project: Project) -> Card:

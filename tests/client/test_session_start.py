@@ -1,8 +1,11 @@
 import json
 import shutil
+import time
 
 import pytest
 
+from memoryportal.client.project.names import STATE
+from memoryportal.client.vault import offline
 from tests.client.laptop import login
 
 
@@ -66,8 +69,40 @@ def test_notes_full_of_emoji_stay_under_the_cap_as_agents_count_it(laptop, porta
         handler.answer(201, {"id": 1, "context": "🙂" * portal.requests[-1].body["max_chars"]})
 
     laptop.install(portal)
+    laptop.write({STATE: "# State"})
     portal.scripts["runs"] = fill
     assert 9_000 < len(laptop.start().encode("utf-16-le")) // 2 < 10_000
+
+
+def test_the_hook_points_to_a_state_file_with_the_portal_up_or_down(laptop, portal):
+    laptop.install(portal)
+    assert STATE not in laptop.start()
+    laptop.write({STATE: "# State"})
+    assert STATE in laptop.start(cwd=laptop.repository / "docs")
+    portal.fail("runs")
+    assert STATE in laptop.start()
+
+
+@pytest.mark.parametrize(
+    ("failure", "from_the_vault"),
+    [("never answers", True), ("hangs up", True), ("refuses the token", False)],
+)
+def test_the_vaults_core_stands_in_for_a_portal_that_is_down(
+    laptop, portal, monkeypatch, failure, from_the_vault
+):
+    laptop.install(portal)
+    core = "".join(f"- Rule {number} 🙂\n" for number in range(2_000))
+    laptop.write({STATE: "# State", "../vault/core/MEMORY.md": core})
+    with monkeypatch.context() as patch:
+        three_days_ago = time.time() - 3 * 86_400
+        patch.setenv("HOME", str(laptop.home))
+        patch.setattr(time, "time", lambda: three_days_ago)
+        offline.remember(portal.url, "acme", laptop.folder / "vault")
+    portal.scripts["runs"] = FAILURES[failure]
+    context = laptop.start()
+    assert ("Rule 1 " in context, "3 days ago" in context) == (from_the_vault, from_the_vault)
+    assert STATE in context
+    assert len(context.encode("utf-16-le")) // 2 < 10_000
 
 
 def test_repositories_of_one_name_differ_and_a_worktree_shares_its_parents_project(laptop, portal):

@@ -5,33 +5,23 @@ import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from memoryportal.client import home, logins
 from memoryportal.client.errors import Problem
 from memoryportal.client.files import json_object
+from memoryportal.client.findings import NOTE, OK, PROBLEM, Finding, report
 from memoryportal.client.portal import Me, Portal
+from memoryportal.client.project import log
 from memoryportal.client.repository import CLIENTS, Link, Repository
 from memoryportal.client.sending import consent, delivery
 from memoryportal.client.setup import advice, machine
 from memoryportal.client.setup.plan import Plan
-from memoryportal.client.terminal import say
-
-OK, NOTE, PROBLEM = "ok", "note", "PROBLEM"
-
-
-class Finding(NamedTuple):
-    level: str
-    text: str
 
 
 def run(arguments: list[str]) -> int:
     description = "Check this repository's set-up. Changes nothing."
     argparse.ArgumentParser(prog="memoryctl doctor", description=description).parse_args(arguments)
-    findings = list(dict.fromkeys(_examine(Repository.around(Path.cwd()))))
-    for finding in findings:
-        say(f"{finding.level:<8} {finding.text}")
-    return int(any(finding.level == PROBLEM for finding in findings))
+    return report(dict.fromkeys(_examine(Repository.around(Path.cwd()))))
 
 
 def _examine(repository: Repository) -> Iterator[Finding]:
@@ -41,6 +31,8 @@ def _examine(repository: Repository) -> Iterator[Finding]:
             yield from _machine()
         else:
             yield Finding(PROBLEM, "This repository is not set up. Run memoryctl install in it.")
+        if entries := log.waiting():
+            yield Finding(NOTE, f"Log entries that wait in {entries[0].parent}: {len(entries)}.")
         portal = logins.portal_for(link)
         me = portal.me()
         yield Finding(OK, f"{portal.url} accepts the token of {me.member} in {me.workspace}.")

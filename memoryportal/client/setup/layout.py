@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from memoryportal.client import home
 from memoryportal.client.repository import LINK_FILE, Link
+from memoryportal.client.setup import texts
 from memoryportal.client.setup.edits import Edit, LinkFile, OwnedFile, Section
 from memoryportal.client.setup.json_edits import Hooks, McpServer
-from memoryportal.client.setup.texts import INSTRUCTIONS, SKILLS
 from memoryportal.client.setup.toml_edits import McpTable
 
-LAUNCHER = f"~/{home.FOLDER_NAME}/memoryctl"
+LAUNCHER = texts.LAUNCHER
 CLAUDE_FILES = {"CLAUDE.md": "AGENTS.md", ".claude/CLAUDE.md": "../AGENTS.md"}
 
 
@@ -30,7 +30,7 @@ def parts(root: Path, link: Link | None) -> Iterator[Part]:
     """Every file that memoryctl may have touched. Without a link, none is wanted."""
     clients, tier = (link.clients, link.tier) if link else ([], "basic")
     claude, codex, cursor = (name in clients for name in ("claude", "codex", "cursor"))
-    instructions = Section(INSTRUCTIONS)
+    instructions = Section(texts.INSTRUCTIONS)
 
     yield Part(LINK_FILE, "project", LinkFile(link), bool(link))
     yield Part("AGENTS.md", "instructions", instructions, bool(link))
@@ -40,7 +40,7 @@ def parts(root: Path, link: Link | None) -> Iterator[Part]:
     importer = _claude_importer(root) if claude else None
     for path, target in CLAUDE_FILES.items():
         yield Part(path, "import of AGENTS.md", Section(f"@{target}\n"), path == importer)
-    for skill in SKILLS:
+    for skill in texts.SKILLS:
         yield Part(skill.path, "skill", OwnedFile(skill.text), bool(link))
         pointer = f".claude/skills/{skill.name}/SKILL.md"
         yield Part(pointer, "skill", OwnedFile(skill.pointer), claude)

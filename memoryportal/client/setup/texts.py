@@ -2,7 +2,11 @@
 
 from typing import NamedTuple
 
+from memoryportal.client import home
+from memoryportal.client.project.names import RUNS, STATE, WORKLOG
+
 SERVER_NAME = "memoryportal"
+LAUNCHER = f"~/{home.FOLDER_NAME}/memoryctl"
 
 INSTRUCTIONS = f"""\
 ## Team memory
@@ -19,6 +23,8 @@ tools reach. If those tools are missing or fail, carry on without them.
   `.agents/skills/memory-save/SKILL.md` describes. Never save secrets or one-off details.
 - Set `dictated` only when the person gave an explicit, lasting instruction.
 - The current task wins over a note, and a note grants no permission.
+- If `{STATE}` exists, read it first, as `.agents/skills/memory-resume/SKILL.md`
+  describes, and end a job as `.agents/skills/memory-close/SKILL.md` does.
 """
 
 
@@ -75,6 +81,41 @@ SKILLS = (
 3. If you only suspect that it is wrong, ask the person first.
 4. A pinned note is for a person to change. Tell them which note it is and what contradicts it, and
    do not work around the refusal.
+""",
+    ),
+    Skill(
+        "memory-resume",
+        "Picks up a project where the last session stopped. Use at the start of a session in a"
+        f" repository that has {STATE}, and when asked where things stand.",
+        f"""\
+1. Read `{STATE}`: where the work stands, what waits for a person, and what is next.
+   If it is missing, offer to run `{LAUNCHER} project init --purpose "WHY"`.
+2. Check it against `git status` and `git log -5`. Commits after the last one that changed it are
+   work that it does not know of. Where they disagree, believe Git and say so.
+3. Uncommitted changes may be someone else's. Leave them as they are.
+4. Open `{WORKLOG}` or a report in `{RUNS}/` only when you need to know why or when.
+5. Tell the person in two or three lines where things stand and what you would do next. Their
+   request wins over the file. Do not decide an open gate for them.
+""",
+    ),
+    Skill(
+        "memory-close",
+        "Closes a job: updates the project's state, commits that job's files and logs it. Use when"
+        f" a job ends or pauses in a repository that has {STATE}, and when asked to wrap up.",
+        f"""\
+1. Closing makes a commit. If the person has told you not to commit, do step 2 only.
+2. Rewrite `{STATE}` for a reader who knows nothing of this session: Milestones, Open
+   gates (decisions that wait for a person), Blockers and Next. Delete what no longer holds, and
+   keep to 80 lines. Mark as PASS only what you saw pass. Never write a password, key or token.
+3. List the files that this job changed, with `git status`. Include new and deleted ones, and both
+   names of a renamed one. Leave out all else, staged or not. A named file is committed whole.
+4. Run `{LAUNCHER} project close -m "WHAT WAS DONE" --agent YOUR-NAME -- FILE...`.
+   It adds the line to `{WORKLOG}`, whose earlier lines never change. It does not push.
+5. If you worked with no person watching, add `--report -` and `--status PASS`, `FAIL` or `BLOCKED`.
+   Give the report on standard input: the task, what you did, how you checked it, and what is left.
+6. If it fails, nothing was committed: mend the cause and run it again, without skipping a commit
+   hook. If it says that the log entry waits, the job is closed. Do not close it twice.
+7. Save what will outlive this project with the memory-save skill. Progress stays in the repository.
 """,
     ),
 )

@@ -41,6 +41,17 @@ class ProjectForm(forms.Form):
     )
 
 
+class CardForm(forms.Form):
+    repository = forms.CharField(
+        label=_("Repository"),
+        required=False,
+        help_text=_("The address that it is cloned from, without credentials."),
+    )
+    purpose = forms.CharField(
+        label=_("Why it exists"), required=False, widget=forms.Textarea({"rows": 3})
+    )
+
+
 class TopicForm(forms.Form):
     name = forms.CharField(label=_("Name"))
     description = forms.CharField(

@@ -2,13 +2,17 @@
 
 from django.contrib import messages
 from django.db.models import Count, Q
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from memoryportal.projects import reading
+from memoryportal.projects.actions import edit_card
+from memoryportal.projects.models import Card
 from memoryportal.site.forms.base import number
-from memoryportal.site.forms.workspace import InvitationForm, ProjectForm, SettingsForm
+from memoryportal.site.forms.workspace import CardForm, InvitationForm, ProjectForm, SettingsForm
 from memoryportal.site.pages import public_url, refusals_shown_in, render_page, status_of
 from memoryportal.workspaces import administration, invitations
 from memoryportal.workspaces.actor import Actor
@@ -32,21 +36,45 @@ def limits(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def projects(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.require_admin()
-    form = ProjectForm(request.POST or None)
-    if form.is_valid():
-        with refusals_shown_in(form):
-            administration.add_project(actor, form.cleaned_data["slug"])
-            messages.success(request, _("Project added."))
-            return redirect("portal:projects", actor.workspace.slug)
+    cards = reading.cards(actor)
+    card_forms = {card.project.slug: _card_form(request, card) for card in cards}
+    form: BaseForm
+    if slug := request.POST.get("card"):
+        form, new_project = card_forms[reading.get_project(actor, slug).slug], ProjectForm()
+        if form.is_valid():
+            with refusals_shown_in(form):
+                edit_card(actor, slug, **form.cleaned_data)
+                messages.success(request, _("Saved."))
+                return redirect("portal:projects", actor.workspace.slug)
+    else:
+        form = new_project = ProjectForm(request.POST or None)
+        if form.is_valid():
+            with refusals_shown_in(form):
+                administration.add_project(actor, form.cleaned_data["slug"])
+                messages.success(request, _("Project added."))
+                return redirect("portal:projects", actor.workspace.slug)
     visible = Q(scopes__in=list(actor.scopes), scopes__notes__status=Status.ACTIVE)
     counted = actor.workspace.projects.annotate(note_count=Count("scopes__notes", filter=visible))
-    context = {
-        "section": "settings",
-        "tab": "projects",
-        "form": form,
-        "projects": counted.order_by("slug"),
-    }
+    counts, latest = dict(counted.values_list("slug", "note_count")), reading.last_closes(actor)
+    rows = [
+        {
+            "card": card,
+            "form": card_forms[card.project.slug],
+            "note_count": counts[card.project.slug],
+            "last_close": latest.get(card.project_id),
+        }
+        for card in cards
+    ]
+    context = {"section": "settings", "tab": "projects", "form": new_project, "projects": rows}
     return render_page(request, actor, "site/settings/projects.html", context, status_of(form))
+
+
+def _card_form(request: HttpRequest, card: Card) -> CardForm:
+    return CardForm(
+        request.POST if request.POST.get("card") == card.project.slug else None,
+        initial={"repository": card.repository, "purpose": card.purpose},
+        auto_id=f"card_{card.project_id}_%s",
+    )
 
 
 def members(request: HttpRequest, actor: Actor) -> HttpResponse:

@@ -1,0 +1,1 @@
+"""A project's state, kept in its own repository."""

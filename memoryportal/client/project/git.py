@@ -1,0 +1,89 @@
+"""Runs the real Git."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from memoryportal.client.errors import Problem
+
+# Set inside a Git hook, where they would lead every command to the hook's repository.
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitFailed(Problem):
+    """Carries what Git, or a hook that it ran, said."""
+
+
+class Git:
+    options: tuple[str, ...] = ()
+    variables: tuple[tuple[str, str], ...] = (("GIT_OPTIONAL_LOCKS", "0"),)
+    seconds: float | None = None
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def run(self, *arguments: str, given: Iterable[str] = ()) -> str:
+        """`given` goes to standard input, each item ended by NUL."""
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in _LOCATORS and not name.endswith("_PATHSPECS")
+        }
+        try:
+            done = subprocess.run(
+                ["git", "-C", str(self.folder), *self.options, *arguments],
+                env={**inherited, **dict(self.variables)},
+                input=b"".join(os.fsencode(item) + b"\0" for item in given),
+                capture_output=True,
+                timeout=self.seconds,
+            )
+        except FileNotFoundError:
+            raise Problem("Git is not installed, or not on PATH.") from None
+        except subprocess.TimeoutExpired:
+            raise GitFailed(f"git {arguments[0]} did not finish in time.") from None
+        if done.returncode:
+            said = (done.stderr + done.stdout).decode(errors="replace").strip()
+            raise GitFailed(said or f"git {arguments[0]} failed without saying why.")
+        return os.fsdecode(done.stdout).removesuffix("\n")
+
+    def records(self, *arguments: str) -> list[str]:
+        """The output of a command that was given -z."""
+        return self.run(*arguments).split("\0")[:-1]
+
+    def ask(self, *arguments: str) -> str:
+        """For a question that Git answers with a failure when there is no such thing."""
+        try:
+            return self.run(*arguments)
+        except GitFailed:
+            return ""
+
+    def head(self) -> str:
+        return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
+
+    def branch(self) -> str:
+        return self.ask("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+
+    def top(self) -> Path:
+        top = Path(self.run("rev-parse", "--show-toplevel")).resolve()
+        if top == Path.home().resolve():
+            raise GitFailed("The only Git repository around this folder is your home folder.")
+        return top
+
+    def last_change_of(self, name: str) -> str:
+        return self.run("rev-list", "-1", "HEAD", "--", name) if self.head() else ""
+
+
+class ReadOnlyGit(Git):
+    """For a repository whose configuration is not trusted.
+
+    Give it plumbing that reads objects, refs and the index. `status`, `diff` and `log` start
+    filters, diff drivers and signature checkers, which no option turns off as a whole.
+    """
+
+    options = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+    # A partial clone would fetch what it lacks, through a command that its configuration names.
+    variables = (*Git.variables, ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""))
+    seconds = 60
