@@ -53,7 +53,7 @@ class Block:
     # A heading's rank, or an item's place in a numbered list.
     number: int = 0
     language: str = ""
-    # A paragraph before its markup was tidied.
+    # A paragraph before its markup was tidied, or a row without its headers.
     source: str = ""
     # The line after it.
     end: int = 0
@@ -130,13 +130,10 @@ class _Reader:
         head, *rows = (row for part in table.children for row in part.children)
         headers = self._cells(head)
         for row in rows:
-            cells = [
-                wording.under(header, cell)
-                for header, cell in zip(headers, self._cells(row), strict=True)
-                if cell
-            ]
-            if cells:
-                yield Block(Shape.ROW, self._line(row), "; ".join(cells))
+            cells = self._cells(row)
+            named = [wording.under(h, cell) for h, cell in zip(headers, cells, strict=True) if cell]
+            if named:
+                yield Block(Shape.ROW, self._line(row), "; ".join(named), source=": ".join(cells))
 
     def _cells(self, row: SyntaxTreeNode) -> list[str]:
         return [self._tidy(cell.children[0].content) for cell in row.children]

@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 
 from memoryportal.vault.importing import blocks, statements, wording
 from memoryportal.vault.importing.blocks import Block, Shape
+from memoryportal.vault.importing.composing import Setting
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.properties import Properties, split_properties
-from memoryportal.vault.importing.statements import Setting, Statement
+from memoryportal.vault.importing.statements import Statement
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Kind
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from memoryportal.core.secrets import holds_secret
 from memoryportal.vault.importing import code, wording
 from memoryportal.vault.importing.blocks import Block, Shape
-from notes.models import Note
+from memoryportal.vault.importing.composing import CHECKBOX, Setting, flat, number_of
 
 # Items of so few words are the parts of one statement, and no statements themselves.
 FRAGMENT_WORDS = 4
@@ -22,7 +22,6 @@ _LINKS_ONLY = re.compile(
 )
 _INDEX_ENTRY = re.compile(r"\[[^\]]*\]\((?!\w+://)[^)]*\.md\) *[—–-] ")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
-_CHECKBOX = re.compile(r"\[[ xX]\] +")
 _BOILERPLATE = re.compile(r"This file provides guidance to [^\n]{0,80} in this repository\.")
 
 
@@ -33,35 +32,6 @@ class Statement:
     rationale: str = ""
     # Why it makes no note.
     fault: str = ""
-
-
-@dataclass(frozen=True)
-class Setting:
-    """All that stands above a statement."""
-
-    title: str = ""
-    headings: tuple[str, ...] = ()
-    lead: str = ""
-    # Says which files it applies to.
-    ending: str = ""
-    # In an instruction file a checklist is a set of rules. Elsewhere it is work to do.
-    instructs: bool = True
-
-    def led_by(self, lead: str) -> "Setting":
-        return replace(self, lead=wording.under(self.lead, lead))
-
-    def around(self, text: str) -> str:
-        """The document's title is the one part that gives way when room is short."""
-        whole = self._with((self.title, *self.headings), text)
-        crowded = len(whole) > Note.TEXT_LIMIT and any(self.headings)
-        return self._with(self.headings, text) if crowded else whole
-
-    def fits(self, text: str) -> bool:
-        return len(self.around(text)) <= Note.TEXT_LIMIT
-
-    def _with(self, headings: Sequence[str], text: str) -> str:
-        path = " › ".join(dict.fromkeys(filter(None, headings)))
-        return f"{wording.under(path, wording.under(self.lead, text))} {self.ending}".strip()
 
 
 def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
@@ -75,7 +45,7 @@ def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
         if reason and count and not found[-1].fault:
             found[-count:] = [replace(each, rationale=reason) for each in found[-count:]]
             continue
-        whole = _flat([*before, *passage]) if count and wording.refers_back(opening) else ""
+        whole = flat([*before, *passage]) if count and wording.refers_back(opening) else ""
         if whole and setting.fits(whole) and not any(each.fault for each in found[-count:]):
             found[-count:] = [replace(found[-count], text=setting.around(whole))]
             before, count = [*before, *passage], 1
@@ -111,7 +81,7 @@ def _goes_on(last: Block, block: Block) -> bool:
 
 def _of_passage(passage: list[Block], setting: Setting) -> Iterator[Statement]:
     *leads, body = passage
-    lead = _flat(leads)
+    lead = flat(leads)
     if len(lead) > LONGEST_LEAD or (lead and _fault(body, setting)):
         earlier, lead = wording.last_sentence(lead) if wording.announces(lead) else (lead, "")
         if earlier:
@@ -124,25 +94,22 @@ def _of_passage(passage: list[Block], setting: Setting) -> Iterator[Statement]:
     elif body.shape == Shape.CODE and (commands := code.explained_commands(body)):
         yield from (Statement(each.line, setting.around(each.text)) for each in commands)
     else:
-        yield Statement(passage[0].line, setting.around(_flat([body])))
+        yield Statement(passage[0].line, setting.around(flat([body])))
 
 
 def _of_list(block: Block, setting: Setting) -> list[Statement]:
     groups: list[list[Block]] = []
     for item in block.children:
-        if groups and item.shape == Shape.ITEM and wording.refers_back(_flat(item.children)):
+        if groups and item.shape == Shape.ITEM and wording.refers_back(flat(item.children)):
             groups[-1].append(item)
         else:
             groups.append([item])
     if not (groups and _is_one_thought(block.children, setting)):
         return [statement for group in groups for statement in _of_items(group, setting)]
-    apart = [
-        statement
-        for group in groups
-        for statement in _of_items(
-            group, setting.led_by(_number(group[0]) if len(group) == 1 else "")
-        )
-    ]
+    apart = []
+    for group in groups:
+        step = number_of(group[0]) if len(group) == 1 else ""
+        apart += _of_items(group, setting.led_by(step))
     return _together(block.children, apart, setting)
 
 
@@ -150,7 +117,7 @@ def _is_one_thought(items: list[Block], setting: Setting) -> bool:
     """Steps in their order, or an enumeration. Other items may each change on their own."""
     if items[0].number:
         return all(len(item.children) < 2 or item.children[1].shape == Shape.CODE for item in items)
-    words = mean(wording.word_count(_flat([item])) for item in items)
+    words = mean(wording.word_count(flat([item])) for item in items)
     return bool(setting.lead) and items[0].shape == Shape.ITEM and words <= FRAGMENT_WORDS
 
 
@@ -165,7 +132,7 @@ def _of_items(items: list[Block], setting: Setting) -> list[Statement]:
     if len(first.children) < 2 or first.children[0].shape != Shape.PARAGRAPH:
         return of_section(first.children, setting)
     parent, *nested = first.children
-    apart = of_section(nested, setting.led_by(_flat([parent])))
+    apart = of_section(nested, setting.led_by(flat([parent])))
     if all(each.fault for each in apart) and not wording.is_label(parent.text):
         return [*_of_passage([parent], setting), *apart]
     heads_a_list = nested[0].shape == Shape.LIST and wording.is_label(parent.text)
@@ -177,7 +144,7 @@ def _of_items(items: list[Block], setting: Setting) -> list[Statement]:
 
 def _together(blocks: list[Block], apart: list[Statement], setting: Setting) -> list[Statement]:
     """One statement, unless it would not fit or one part would take the others down with it."""
-    whole = _flat(blocks)
+    whole = flat(blocks)
     if not setting.fits(whole) or any(each.fault or holds_secret(each.text) for each in apart):
         return apart
     return [Statement(blocks[0].line, setting.around(whole))]
@@ -190,9 +157,12 @@ def _fault(block: Block, setting: Setting) -> str:
         return _("It is a diagram, which a note cannot show.")
     if block.shape == Shape.CODE and not (setting.lead or setting.title or any(setting.headings)):
         return "" if code.explained_commands(block) else _("Nothing says what this code is for.")
+    # With headers between them, a name and its value would no longer be seen as a secret.
+    if block.shape == Shape.ROW and holds_secret(block.source):
+        return _("The row seems to hold a password, key or token.")
     if block.shape != Shape.PARAGRAPH:
         return ""
-    if _CHECKBOX.match(block.text) and not setting.instructs:
+    if CHECKBOX.match(block.text) and not setting.instructs:
         return _("It is a to-do, not a lasting note.")
     if _INDEX_ENTRY.match(block.source) or (
         _LINKS_ONLY.fullmatch(block.source) and not setting.lead
@@ -201,23 +171,3 @@ def _fault(block: Block, setting: Setting) -> str:
     if _BOILERPLATE.fullmatch(block.text):
         return _("It only describes the file.")
     return ""
-
-
-def _flat(blocks: Sequence[Block]) -> str:
-    """Blocks as one run of text."""
-    text = ""
-    for block in blocks:
-        if block.shape == Shape.CODE:
-            text = wording.under(text, code.as_text(block))
-        elif block.shape == Shape.LIST:
-            text = wording.under(text, _flat(block.children))
-        elif block.shape == Shape.ITEM:
-            text = wording.in_a_row([text, wording.under(_number(block), _flat(block.children))])
-        else:
-            box = _CHECKBOX.match(block.text)
-            text = wording.in_a_row([text, block.text[box.end() if box else 0 :]])
-    return text
-
-
-def _number(item: Block) -> str:
-    return f"{item.number}." if item.number else ""

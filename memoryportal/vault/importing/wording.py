@@ -22,7 +22,8 @@ _REFERS_BACK = re.compile(
     r"(?:this(?! (?:repo|project|file|doc|guide|code|package|app|librar|folder|director|is an? ))"
     r"|these|that|those|it(?! is \w+ to)|they|both|instead|otherwise|then|however|but"
     r"|in (?:this|that) case|exceptions?(?=:)|how to apply"
-    r"|bu(?! (?:proje|depo|dosya|belge))|bunun|bunlar\w*|aksi|ancak|yoksa|istisna(?=:))\b|否则|但是",
+    r"|bu(?! (?:proje|depo|dosya|belge))|bunun|bunlar\w*|aksi|ancak|yoksa|istisna(?=:))\b"
+    r"|否则|但是",
     re.I,
 )
 _REASON = re.compile(r"(?:why|reason|rationale|neden|gerekçe|原因)\s*[:：]\s*(.+)", re.I)

@@ -1,0 +1,60 @@
+"""Puts a note's text together from blocks and from what stands above them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from memoryportal.vault.importing import code, wording
+from memoryportal.vault.importing.blocks import Block, Shape
+from notes.models import Note
+
+CHECKBOX = re.compile(r"\[[ xX]\] +")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that stands above a statement."""
+
+    title: str = ""
+    headings: tuple[str, ...] = ()
+    lead: str = ""
+    # Says which files it applies to.
+    ending: str = ""
+    # In an instruction file a checklist is a set of rules. Elsewhere it is work to do.
+    instructs: bool = True
+
+    def led_by(self, lead: str) -> "Setting":
+        return replace(self, lead=wording.under(self.lead, lead))
+
+    def around(self, text: str) -> str:
+        """The document's title is the one part that gives way when room is short."""
+        whole = self._with((self.title, *self.headings), text)
+        crowded = len(whole) > Note.TEXT_LIMIT and any(self.headings)
+        return self._with(self.headings, text) if crowded else whole
+
+    def fits(self, text: str) -> bool:
+        return len(self.around(text)) <= Note.TEXT_LIMIT
+
+    def _with(self, headings: Sequence[str], text: str) -> str:
+        path = " › ".join(dict.fromkeys(filter(None, headings)))
+        return f"{wording.under(path, wording.under(self.lead, text))} {self.ending}".strip()
+
+
+def flat(blocks: Sequence[Block]) -> str:
+    """Blocks as one run of text."""
+    text = ""
+    for block in blocks:
+        if block.shape == Shape.CODE:
+            text = wording.under(text, code.as_text(block))
+        elif block.shape == Shape.LIST:
+            text = wording.under(text, flat(block.children))
+        elif block.shape == Shape.ITEM:
+            text = wording.in_a_row([text, wording.under(number_of(block), flat(block.children))])
+        else:
+            box = CHECKBOX.match(block.text)
+            text = wording.in_a_row([text, block.text[box.end() if box else 0 :]])
+    return text
+
+
+def number_of(item: Block) -> str:
+    return f"{item.number}." if item.number else ""
