@@ -139,6 +139,7 @@ def test_nothing_is_closed_in_the_middle_of_a(operation, desk):
         (["../elsewhere"], "outside the repository"),
         ([""], "empty"),
         (["untracked-now"], "staged for removal"),
+        (["swapped/inner"], "between file and folder"),
         (["nested"], "a repository of its own"),
         (["-m", "x" * 301], "301 characters"),
         (["-m", " "], "0 characters"),
@@ -146,11 +147,12 @@ def test_nothing_is_closed_in_the_middle_of_a(operation, desk):
     ],
 )
 def test_a_bad_argument_changes_nothing(desk, arguments, cause):
-    desk.write({".gitignore": ".env", ".env": "1", "untracked-now": "1"})
+    desk.write({".gitignore": ".env", ".env": "1", "untracked-now": "1", "swapped": "1"})
     desk.commit()
+    (desk.repository / "swapped").unlink()
     desk.git("rm", "-q", "--cached", "untracked-now")
     desk.new_repository("api/nested")
-    desk.write({"job": "1"})
+    desk.write({"job": "1", "swapped/inner": "1"})
     assert cause in refused(desk, "job", *arguments)
 
 

@@ -77,7 +77,10 @@ def _require_committable(git: Git, names: Sequence[str], changed: dict[str, str]
         if letters == "D " and (path.is_file() or path.is_symlink()):
             # Committing it by name would put it back, with whatever it holds by now.
             raise Problem(f"{name} is staged for removal but still there. Commit that yourself.")
-    covered = {*changed, *(folder.as_posix() for name in changed for folder in Path(name).parents)}
+    covered, everything = {*changed, *_folders_of(changed)}, changes(git)
+    if swapped := covered & everything.keys() & _folders_of(everything):
+        # `git commit --only` fails on these, after the index has changed.
+        raise Problem(f"{min(swapped)} changed between file and folder. Commit that yourself.")
     for name in names:
         if name not in covered and not git.run("ls-files", "--", *_literal([name])):
             exists = os.path.lexists(git.folder / name)
@@ -85,6 +88,10 @@ def _require_committable(git: Git, names: Sequence[str], changed: dict[str, str]
             raise Problem(f"{name} {cause}. Nothing was closed.")
     if not changed:
         raise Problem("Git sees no change to commit. Nothing was closed.")
+
+
+def _folders_of(names: Iterable[str]) -> set[str]:
+    return {folder.as_posix() for name in names for folder in Path(name).parents}
 
 
 def _literal(names: Iterable[str]) -> list[str]:

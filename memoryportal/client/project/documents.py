@@ -56,8 +56,8 @@ class Document:
         self.original = self.path.read_bytes() if self.path.exists() else None
         text = if_missing if self.original is None else decode(self.original, name)
         self._mark = BOM if text.startswith(BOM) else ""
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        self.text = text.removeprefix(BOM).replace("\r\n", "\n")
+        self._newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+        self.text = text.removeprefix(BOM).replace(self._newline, "\n")
 
     def field(self, name: str) -> str:
         found = re.search(rf"^{name}[ \t]*:(.*)", self._split()[0], re.M)
