@@ -28,7 +28,7 @@ def typed(message: str) -> str:
     lines: list[str] = []
     for line in _FENCED.sub(f"\n{PASTE}\n", message).splitlines():
         line = PASTE if _NOT_TYPED.match(line) else " ".join(line.split())
-        if line and lines[-1:] + [line] != [PASTE, PASTE]:
+        if line and [*lines[-1:], line] != [PASTE, PASTE]:
             lines.append(line)
     return "" if lines == [PASTE] else LINE_BREAK.join(lines)
 

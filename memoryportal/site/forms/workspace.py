@@ -17,6 +17,7 @@ class SettingsForm(forms.ModelForm[Workspace]):
             "full_recall_chars": _("Characters given in full"),
             "skeleton_chars": _("Characters in the skeleton"),
             "require_confirmation": _("Require confirmation"),
+            "quiet_seconds": _("Seconds until a chat or card is quiet"),
         }
         help_texts = {
             "max_notes": _("Active and checking notes. Personal ones take half at most."),
@@ -24,6 +25,7 @@ class SettingsForm(forms.ModelForm[Workspace]):
             "stale_after_days": _("For agents' notes that have entered no run."),
             "full_recall_chars": _("Past this, a run gets less important notes as one line each."),
             "skeleton_chars": _("The core that is always loaded: pinned notes and topics."),
+            "quiet_seconds": _("Facts said in passing, and comments, are learned after this."),
             "require_confirmation": _(
                 "Provisional notes stay out of runs, and are found by search."
             ),
