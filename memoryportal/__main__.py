@@ -15,6 +15,8 @@ Usage: memoryportal COMMAND [--help]
   addproject   Add a project to a workspace.
   addtoken     Make a token and print it.
   configure    Show or change a workspace's settings.
+  backup       Write all data to one file, while the portal runs.
+  restore      Replace all data with a backup's.
 
 Django's own commands work too, such as changepassword; `memoryportal help` lists them."""
 

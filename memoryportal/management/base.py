@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from memoryportal.core.errors import Refusal
 from memoryportal.serving.database import migrate_if_needed
@@ -13,14 +13,16 @@ class PortalCommand(BaseCommand):
     """Works on a fresh data folder, and reports a refusal without a traceback."""
 
     requires_system_checks = []
+    migrates_first = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            migrate_if_needed()
+            if self.migrates_first:
+                migrate_if_needed()
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
 
 

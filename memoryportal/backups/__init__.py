@@ -1,0 +1,1 @@
+"""Backups that open on either database, and in every later release."""
