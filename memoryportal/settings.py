@@ -1,5 +1,6 @@
 """Everything an operator can change comes from the environment: see docs/operating.md."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -36,7 +37,15 @@ ALLOWED_HOSTS: list[str] = [
 ]
 CSRF_FAILURE_VIEW = "memoryportal.site.pages.stale_form"
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+BEHIND_HTTPS = BASE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS
+if BEHIND_HTTPS:
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SILENCED_SYSTEM_CHECKS = [
+        "security.W008",  # `behind_https` redirects instead, and cannot loop as that setting does
+        "security.W021",  # browsers' preload list binds a whole domain, which is not ours to enter
+    ]
 # Cookies ignore the port, so the default names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "memoryportal_session"
 CSRF_COOKIE_NAME = "memoryportal_csrf"
@@ -62,6 +71,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "django_q",
     "drf_spectacular",
@@ -71,6 +81,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "memoryportal.serving.proxy.behind_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memoryportal.api.errors.refuse_large_bodies",
@@ -83,6 +94,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "memoryportal.site.middleware.guard_pages",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "memoryportal.urls"
@@ -108,6 +120,7 @@ WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = [
+    "memoryportal.site.throttling.LockOutBackend",
     "django.contrib.auth.backends.ModelBackend",
     "guardian.backends.ObjectPermissionBackend",
 ]
@@ -119,6 +132,21 @@ ANONYMOUS_USER_NAME = None
 LOGIN_URL = "portal:login"
 LOGIN_REDIRECT_URL = "portal:index"
 LOGOUT_REDIRECT_URL = "portal:login"
+PASSWORD_RESET_TIMEOUT = 60 * 60
+
+# Together: an address alone would lock out an office, and a name alone lets anyone lock it.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_HANDLER = "memoryportal.site.throttling.CountingHandler"
+AXES_USERNAME_CALLABLE = "memoryportal.site.throttling.counted_name"
+AXES_CLIENT_IP_CALLABLE = "memoryportal.site.throttling.counted_address"
+AXES_LOCKOUT_CALLABLE = "memoryportal.site.throttling.locked_out"
+AXES_SENSITIVE_PARAMETERS: list[str] = []  # the log may say whose account is tried, and from where
+AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = False
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("tr", "Türkçe")]
@@ -177,6 +205,7 @@ Q_CLUSTER = {
 SCHEDULED_TASKS = {
     "notes.usage.roll_up_runs": 1,
     "notes.usage.mark_stale_notes": 60,
+    "notes.pruning.prune": 60,
     "notes.vectors.renew_outdated": 15,
     "memoryportal.learning.expiry.forget_silent": 24 * 60,
 }
@@ -185,7 +214,9 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "console": {"class": "memoryportal.core.logs.DiscreetHandler", "formatter": "plain"}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "memoryportal": {"level": "INFO"},

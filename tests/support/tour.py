@@ -29,6 +29,15 @@ def fill_demo(portal):
     return re.search(r"Password: (\S+)", portal.command("demo"))[1]
 
 
+def lock_out(page, url):
+    page.goto(f"{url}/login/")
+    while page.locator("[name=password]").count():
+        page.locator("[name=username]").fill("nobody")
+        page.locator("[name=password]").fill("wrong")
+        with page.expect_navigation():
+            page.locator("button.primary").click()
+
+
 def screens(page, url, password):
     """Bring up each screen in turn, and yield its name."""
 
@@ -87,6 +96,11 @@ def screens(page, url, password):
     page.context.clear_cookies()
     page.goto(invitation)
     yield "join"
+    for path in ("reset/", "reset/sent/", "reset/used/link/"):
+        page.goto(f"{url}/password/{path}")
+        yield f"password-{path.strip('/').replace('/', '-')}"
+    lock_out(page, url)
+    yield "locked-out"
 
 
 def main():

@@ -1,14 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm, UserCreationForm
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.site.forms.base import ActorForm
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token, User
 
-EMAIL_HELP = _("Optional. Notifications are mailed here if the portal can send e-mail.")
+EMAIL_HELP = _("Optional. For notifications and a forgotten password, if the portal sends e-mail.")
+PASSWORD_HELP = _("At least 8 characters, and not a common one.")
 
 
 class SignInForm(AuthenticationForm):
@@ -24,7 +25,7 @@ class SignUpForm(UserCreationForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].widget.attrs.pop("autofocus", None)
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
 
 
@@ -37,6 +38,20 @@ class SetUpForm(SignUpForm):
 
 class EmailForm(forms.Form):
     email = forms.EmailField(label=_("E-mail address"), required=False, help_text=EMAIL_HELP)
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(
+        label=_("E-mail address"),
+        widget=forms.EmailInput({"autocomplete": "email", "autofocus": True}),
+    )
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""
 
 
 class TokenForm(ActorForm):

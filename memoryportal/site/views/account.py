@@ -88,5 +88,5 @@ def _new_user(form: SignUpForm) -> User:
 
 
 def _welcome(request: HttpRequest, member: Member) -> HttpResponse:
-    login(request, member.user, backend=settings.AUTHENTICATION_BACKENDS[0])
+    login(request, member.user, backend="django.contrib.auth.backends.ModelBackend")
     return redirect("portal:memory", member.workspace.slug)
