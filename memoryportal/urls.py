@@ -1,8 +1,11 @@
+import sys
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from memoryportal.api import errors as api_errors
 from memoryportal.api.views.service import healthz
+from memoryportal.core import outages
 from memoryportal.site import pages
 from memoryportal.site.admin import site
 
@@ -15,9 +18,13 @@ urlpatterns = [
 
 
 def _error(request: HttpRequest, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return api_errors.for_status(status)
-    return pages.error_page(request, status)
+    for_api = request.path.startswith("/api/")
+    # Here and not in the views, since middleware and authentication use the database too.
+    if not (outage := outages.recognise(sys.exception())):
+        return api_errors.for_status(status) if for_api else pages.error_page(request, status)
+    if for_api:
+        return api_errors.for_refusal(outage)
+    return pages.error_page(request, outage.status, outage.message)
 
 
 def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -6,6 +6,7 @@ from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
+from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
 from notes.context import Recall
@@ -61,6 +62,7 @@ def get_run(actor: Actor, run_id: int) -> Run:
     raise Invalid(_("run is not one of yours. Use the id that starting a run gave you."))
 
 
+@skipped_during(DiskFull)
 def record_entries(run: Run, note_ids: Iterable[int]) -> None:
     """Each note enters a run once, however often it is shown."""
     if not (new := set(note_ids) - Run.unpack(run.full_ids)):

@@ -27,12 +27,20 @@ def for_status(status: int) -> HttpResponse:
     return JsonResponse(body(*BY_STATUS[status]), status=status)
 
 
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+def for_refusal(refusal: Refusal) -> HttpResponse:
+    response = JsonResponse(
+        body(refusal.code, refusal.message, **refusal.details),
+        status=refusal.status,
+        json_dumps_params={"ensure_ascii": False},
+    )
+    if seconds := refusal.details.get("retry_after"):
+        response["Retry-After"] = seconds
+    return response
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, Refusal):
-        response = Response(body(error.code, error.message, **error.details), error.status)
-        if seconds := error.details.get("retry_after"):
-            response["Retry-After"] = seconds
-        return response
+        return for_refusal(error)
     if not isinstance(error, exceptions.APIException):
         return None
     code = CODES.get(error.status_code, error.default_code)

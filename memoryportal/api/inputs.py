@@ -14,6 +14,8 @@ from notes import search
 from notes.models import Run, Status
 
 MOST_RESULTS = 1_000
+# The id of a run that could not be recorded. Sent back, it counts as not given.
+NO_RUN = 0
 
 
 class Text(serializers.CharField):
@@ -100,7 +102,7 @@ class NewNote(Input):
     topic = Text(help_text="A topic's name. Without one the note is filed in the background.")
     dictated = Flag(required=False, help_text="The person told you to keep this. Needs a quote.")
     quote = Text()
-    run = Number()
+    run = Number(min_value=NO_RUN)
     resources = serializers.ListField(child=Text(), required=False)
     links = serializers.ListField(child=Number(), required=False)
     supersedes = Number(help_text="An unpinned note of the same scope that this one replaces.")
@@ -217,7 +219,7 @@ class PageQuery(Query):
 
 
 class RunQuery(Query):
-    run = Number(help_text="The run that is reading, so that the note counts as used.")
+    run = Number(min_value=NO_RUN, help_text="The run that reads, so that the note counts as used.")
 
 
 class ProjectQuery(Query):

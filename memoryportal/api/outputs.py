@@ -110,7 +110,7 @@ class Ending(Output):
 
 
 class Run(Output):
-    id = IntegerField()
+    id = IntegerField(help_text="0 if the disk is full, so that the run could not be recorded.")
     context = CharField(help_text="The text to put in front of the model.")  # type: ignore[assignment]
     full = IntegerField()
     indexed = IntegerField()

@@ -37,6 +37,10 @@ class PortalSchema(AutoSchema):
                 "description": "Refused. The message says what to do instead.",
                 "content": {"application/json": {"schema": ERROR}},
             }
+            operation["responses"]["503"] = {
+                "description": "The database is away or its disk is full. Try again later.",
+                "content": {"application/json": {"schema": ERROR}},
+            }
         return operation
 
     def get_operation_id(self) -> str:

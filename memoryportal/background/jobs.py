@@ -1,7 +1,6 @@
 """The queue. Workspaces take turns; within one, priority decides."""
 
 import logging
-import traceback
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
@@ -10,7 +9,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from memoryportal.background.models import Job
+from memoryportal.background.models import Heartbeat, Job
+from memoryportal.core import logs, outages
 from memoryportal.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def claim_next(worker: str, *, model_ready: bool, after_workspace: int = 0) -> J
             due_at=timezone.now() + timedelta(seconds=2 * settings.WORKER_TIMEOUT),
         )
         if claimed:
-            job.attempts += 1
+            job.claimed_by, job.attempts = worker, job.attempts + 1
             return job
     return None
 
@@ -70,24 +70,29 @@ def run(job: Job) -> None:
     try:
         import_string(job.task)(job.subject_id)
     except Exception as error:
-        # The error's own message is left out: it can quote a note.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("%s(%d) raised %s\n%s", job.task, job.subject_id, type(error), frames)
-        _retry_later(job)
+        if outages.recognise(error):
+            _retry_later(job, counts=False)
+        else:
+            logger.error("%s(%d) failed.\n%s", job.task, job.subject_id, logs.describe(error))
+            _retry_later(job)
     else:
         Job.objects.filter(pk__in=answered).delete()
 
 
-def release_claims(worker: str) -> None:
-    """Hand back what a dead worker was doing, without waiting for its claims to expire."""
-    for job in Job.objects.filter(claimed_by=worker):
+def release_claims(*, besides: QuerySet[Heartbeat]) -> None:
+    """Hand back what dead workers were doing, without waiting for their claims to expire."""
+    for job in Job.objects.exclude(claimed_by="").exclude(claimed_by__in=besides.values("worker")):
         _retry_later(job)
 
 
-def _retry_later(job: Job) -> None:
-    seconds = min(4 ** min(job.attempts - 1, 10) - 1, LONGEST_RETRY_SECONDS)
-    Job.objects.filter(pk=job.pk).update(
-        claimed_by="", due_at=timezone.now() + timedelta(seconds=seconds)
+def _retry_later(job: Job, *, counts: bool = True) -> None:
+    """An outage does not count against a job, so that work resumes as soon as it is over."""
+    pause = min(4 ** min(job.attempts - 1, 10) - 1, LONGEST_RETRY_SECONDS)
+    # Another worker may have claimed it since.
+    Job.objects.filter(pk=job.pk, claimed_by=job.claimed_by, attempts=job.attempts).update(
+        claimed_by="",
+        attempts=job.attempts if counts else job.attempts - 1,
+        due_at=timezone.now() + timedelta(seconds=pause if counts else outages.RETRY_SECONDS),
     )
 
 

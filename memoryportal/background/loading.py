@@ -18,15 +18,17 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
+RETRY_SECONDS = 20
+LOOK_AGAIN_SECONDS = 3
+
 
 class Slot(Generic[T]):
-    def __init__(self, load: Callable[[], T], *, retry_seconds: float, quiet: bool = False) -> None:
+    def __init__(self) -> None:
         self.value: T | None = None
         self.reason = ""
         self.started = False
-        self._load = load
-        self._retry_seconds = retry_seconds
-        self._quiet = quiet
+        # Another process fetches the files, and reports any trouble with them.
+        self.quiet = False
 
     @property
     def state(self) -> ModelState:
@@ -39,22 +41,37 @@ class Slot(Generic[T]):
             raise RuntimeError("The model is not loaded in this process.")
         return self.value
 
-    def start(self) -> None:
-        self.started = True
-        Thread(target=self._load_until_ready, name="model loader", daemon=True).start()
+    def start(self, load: Callable[[], T], *, quiet: bool = False) -> None:
+        self.started, self.quiet = True, quiet
+        Thread(target=self._load_until_ready, args=[load], name="model loader", daemon=True).start()
 
-    def _load_until_ready(self) -> None:
+    def _load_until_ready(self, load: Callable[[], T]) -> None:
         while self.value is None:
             try:
-                self.value = self._load()
+                self.value = load()
             except Exception as error:
                 reason = str(error) or type(error).__name__
-                if reason != self.reason and not self._quiet:
+                if reason != self.reason and not self.quiet:
                     logger.warning("The local model is unavailable: %s", reason)
                 self.reason = reason
-                time.sleep(self._retry_seconds)
-        if not self._quiet:
+                time.sleep(LOOK_AGAIN_SECONDS if self.quiet else RETRY_SECONDS)
+        if not self.quiet:
             logger.info("The local model is ready.")
+
+
+# In the worker.
+judge = Slot["Judge"]()
+# In the web process, for queries.
+query_embedder = Slot["Embedder"]()
+
+
+def start_judge() -> None:
+    judge.start(_load_judge)
+
+
+def start_query_embedder(*, alone: bool) -> None:
+    """Beside a worker, that one downloads the files."""
+    query_embedder.start(lambda: _load_embedder(download=alone), quiet=not alone)
 
 
 def _load_judge() -> "Judge":
@@ -66,14 +83,8 @@ def _load_judge() -> "Judge":
     return Judge.load(settings.MODELS_DIR)
 
 
-def _load_embedder() -> "Embedder":
-    sources.locate(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=False)
+def _load_embedder(*, download: bool) -> "Embedder":
+    sources.locate(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=download)
     from memoryportal.judge.embedder import Embedder
 
     return Embedder.load(settings.MODELS_DIR, download=False)
-
-
-# In the worker.
-judge = Slot(_load_judge, retry_seconds=20)
-# In the web process, for queries. The worker downloads it and reports any trouble.
-query_embedder = Slot(_load_embedder, retry_seconds=3, quiet=True)

@@ -19,14 +19,17 @@ class RevisionCache(Generic[T]):
         self._size = size
         self._entries: OrderedDict[Hashable, tuple[Hashable, T]] = OrderedDict()
         self._lock = Lock()
+        self._clearings = 0
         self._instances.append(self)
 
     def get(self, key: Hashable, revision: Hashable, build: Callable[[], T]) -> T:
         with self._lock:
-            entry = self._entries.get(key)
+            entry, clearings = self._entries.get(key), self._clearings
         if entry is None or entry[0] != revision:
             entry = (revision, build())
         with self._lock:
+            if clearings != self._clearings:
+                return entry[1]  # it may hold what the cache was emptied to be rid of
             self._entries[key] = entry
             self._entries.move_to_end(key)
             if len(self._entries) > self._size:
@@ -38,3 +41,4 @@ class RevisionCache(Generic[T]):
         for cache in cls._instances:
             with cache._lock:
                 cache._entries.clear()
+                cache._clearings += 1

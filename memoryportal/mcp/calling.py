@@ -40,6 +40,10 @@ def call(visit: Visit, name: str, arguments: Mapping[str, Any]) -> types.CallToo
         paragraphs, failed = [texts.refusal(refusal)], True
     if not visit.greeted and name != "whoami":
         paragraphs.insert(0, texts.NOT_GREETED)
+    return result(*paragraphs, failed=failed)
+
+
+def result(*paragraphs: str, failed: bool) -> types.CallToolResult:
     text = "\n\n".join(paragraph.rstrip() for paragraph in paragraphs if paragraph)
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)], is_error=failed

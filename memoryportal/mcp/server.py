@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 from django.http.request import split_domain_port, validate_host
 from mcp import types
 from mcp.server.mcpserver import Context, MCPServer
@@ -17,8 +17,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Message, Receive, Scope, Send
 
+from memoryportal.core import outages
 from memoryportal.core.errors import Refusal
-from memoryportal.mcp import calling
+from memoryportal.mcp import calling, texts
 from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces import tokens
 
@@ -56,6 +57,8 @@ class MemoryServer(MCPServer[Any]):
         try:
             return await _with_database(lambda: calling.call(visit, name, arguments))
         except Exception as error:
+            if outage := outages.recognise(error):
+                return calling.result(texts.refusal(outage), failed=True)
             # The SDK hands an error's message to the model.
             raise RuntimeError("Memory failed. Carry on without it.") from error
 
@@ -112,7 +115,13 @@ async def _refuse(request: Request) -> JSONResponse | None:
     if int(request.headers.get("content-length", 0)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         return _error(413, "The request body is over 1 MB. Send less at a time.")
     header = request.headers.get("authorization", "")
-    if not (token := await _with_database(lambda: tokens.from_header(header))):
+    try:
+        token = await _with_database(lambda: tokens.from_header(header))
+    except Error as error:
+        if not (outage := outages.recognise(error)):
+            raise
+        return _error(outage.status, outage.message, {"Retry-After": str(outages.RETRY_SECONDS)})
+    if not token:
         return _error(401, tokens.HOW_TO_AUTHENTICATE, {"WWW-Authenticate": "Bearer"})
     try:
         tokens.actor_of(token).require_member_rights()

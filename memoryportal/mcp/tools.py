@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
+from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.mcp import offers, texts
 from memoryportal.mcp.visits import Visit
 from notes import actions, display, gate, runs, search
@@ -25,7 +26,8 @@ class Tool(BaseModel):
     name: ClassVar[str]
     hints: ClassVar[ToolAnnotations] = ADDS
 
-    run: Id | None = Field(None, description="Your run id.")
+    # 0 stands for a run that could not be recorded.
+    run: int | None = Field(None, gt=-1, lt=2**53, description="Your run id.")
 
     def perform(self, visit: Visit) -> list[str]:
         """The paragraphs of the result."""
@@ -49,25 +51,26 @@ class WhoAmI(Tool):
         actor = visit.actor
         # Only a handle or a thread proves that this is the conversation that began a run.
         run = visit.run if self.run or visit.thread else None
-        if not run or (self.project and actor.project(self.project) != run.project):
-            run = runs.open_run(actor, project=self.project or visit.default_project)
-        project = run.project or actor.project(visit.default_project)
+        project = actor.project(self.project) or (run.project if run else None)
+        if run and project != run.project:
+            run = None
+        project = project or actor.project(visit.default_project)
         core = skeleton(actor, project)
-        runs.record_entries(run, core.note_ids)
-        visit.greet(run)
+        offer = ""
+        with skipped_during(DiskFull):
+            run = run or runs.open_run(actor, project=self.project or visit.default_project)
+            runs.record_entries(run, core.note_ids)
+            visit.greet(run)
+            if self.repository.strip() and not self.set_up:
+                offer = offers.offer(actor, self.repository)
         member = actor.member
         introduction = (
             f"You act for {member} ({member.role}) in the workspace {actor.workspace.slug}"
             f"{f', project {project}' if project else ''}."
             f" Projects: {', '.join(map(str, actor.projects)) or 'none'}.\n"
-            f"Your run id is {run.pk}: pass it as `run` to the other tools."
+            f"Your run id is {run.pk if run else 0}: pass it as `run` to the other tools."
         )
-        wants_offer = self.repository.strip() and not self.set_up
-        return [
-            introduction,
-            offers.offer(actor, self.repository) if wants_offer else "",
-            core.context,
-        ]
+        return [introduction, offer, core.context]
 
 
 class Recall(Tool):
@@ -84,8 +87,9 @@ class Recall(Tool):
     def perform(self, visit: Visit) -> list[str]:
         project = visit.actor.project(self.project or visit.project)
         given = recall(visit.actor, project, query=self.query, max_chars=self.max_chars)
-        run = visit.run or runs.open_run(visit.actor, project=self.project or visit.project)
-        runs.record_recall(run, given)
+        with skipped_during(DiskFull):
+            run = visit.run or runs.open_run(visit.actor, project=self.project or visit.project)
+            runs.record_recall(run, given)
         return [given.context or "max_chars is too small for any note."]
 
 

@@ -1,4 +1,7 @@
-"""The web process and the worker: `python -m memoryportal.serving.children web FD | worker`.
+"""The processes that the supervisor starts, as `python -m memoryportal.serving.children …`:
+
+    web LISTENING_FD beside-worker|alone
+    worker PULSE_FD NAME
 
 Each leads a process group of its own, and ends it when its supervisor goes away.
 """
@@ -8,6 +11,8 @@ import os
 import signal
 import socket
 import sys
+import time
+from contextlib import suppress
 from threading import Thread
 from typing import Any
 
@@ -17,14 +22,16 @@ import django
 WORKER_NICENESS = 5
 
 
-def run_web(descriptor: int) -> None:
+def run_web(descriptor: int, *, alone: bool) -> None:
     import uvicorn
 
     from memoryportal.asgi import application
     from memoryportal.background import loading
+    from memoryportal.serving import deletions
 
     Thread(target=_follow_supervisor, daemon=True).start()
-    loading.query_embedder.start()
+    Thread(target=deletions.follow, daemon=True).start()
+    loading.start_query_embedder(alone=alone)
     config = uvicorn.Config(
         application,
         interface="asgi3",
@@ -38,16 +45,14 @@ def run_web(descriptor: int) -> None:
     uvicorn.Server(config).run(sockets=[socket.socket(fileno=descriptor)])
 
 
-def run_worker() -> None:
-    from django.db import connections
+def run_worker(pulse: int, name: str) -> None:
     from django_q.cluster import Cluster
-    from django_q.signals import post_spawn
+    from django_q.signals import post_execute, post_spawn
 
     from memoryportal.background import loading, tasks
 
     os.nice(WORKER_NICENESS)
-    tasks.install_schedules()
-    connections.close_all()
+    tasks.this_worker.name = name
     spawned_before = multiprocessing.Event()
 
     def worker_spawned(**kwargs: Any) -> None:
@@ -55,11 +60,21 @@ def run_worker() -> None:
         if spawned_before.is_set():
             _end_group()
         spawned_before.set()
-        loading.judge.start()  # only now, since torch does not survive a fork
+        loading.start_judge()  # only now, since torch does not survive a fork
+
+    def task_done(**kwargs: Any) -> None:
+        with suppress(OSError):
+            os.write(pulse, b".")
 
     post_spawn.connect(worker_spawned)
-    Cluster().start()
-    _follow_supervisor()
+    post_execute.connect(task_done)
+    cluster = Cluster()
+    cluster.start()
+    Thread(target=_follow_supervisor, daemon=True).start()
+    # Without its sentinel a cluster would work on, but run no scheduled task.
+    while cluster.sentinel.is_alive():
+        time.sleep(0.5)
+    _end_group()
 
 
 def _follow_supervisor() -> None:
@@ -73,7 +88,8 @@ def _end_group() -> None:
 
 if __name__ == "__main__":
     django.setup()
-    if sys.argv[1] == "web":
-        run_web(int(sys.argv[2]))
+    role, descriptor, detail = sys.argv[1:]
+    if role == "web":
+        run_web(int(descriptor), alone=detail == "alone")
     else:
-        run_worker()
+        run_worker(int(descriptor), detail)

@@ -7,14 +7,15 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
+from contextlib import closing, suppress
 from threading import Event
 
-from django.db import DatabaseError, close_old_connections
+from django.conf import settings
+from django.db import Error, connection
 
-from memoryportal.background import health, jobs
-from memoryportal.background.models import Heartbeat, ModelState
+from memoryportal.background import health
+from memoryportal.background.models import ModelState
 
 logger = logging.getLogger(__name__)
 
@@ -25,20 +26,21 @@ GRACE_SECONDS = 5
 
 class Child:
     def __init__(
-        self, arguments: Sequence[str], environment: Mapping[str, str], keep: Sequence[int] = ()
+        self, role: str, descriptor: int, detail: str, environment: Mapping[str, str]
     ) -> None:
-        self.role = arguments[0]
-        self._arguments, self._environment, self._keep = arguments, environment, keep
+        self.role, self.detail = role, detail
+        self._descriptor, self._environment = descriptor, environment
         self.start()
 
     def start(self) -> None:
         self._started = time.monotonic()
+        arguments = [self.role, str(self._descriptor), self.detail]
         self.process = subprocess.Popen(
             # -P: a folder named like one of our packages must not shadow it.
-            [sys.executable, "-P", "-m", "memoryportal.serving.children", *self._arguments],
+            [sys.executable, "-P", "-m", "memoryportal.serving.children", *arguments],
             stdin=subprocess.PIPE,
             env=self._environment,
-            pass_fds=self._keep,
+            pass_fds=[self._descriptor],
             start_new_session=True,
         )
 
@@ -60,55 +62,63 @@ class Child:
 
 
 class Worker(Child):
-    """Its work is in rows and its changes are transactions, so killing it loses nothing."""
+    """Its work is in rows and its changes are transactions, so killing it loses nothing.
+
+    Its pulse comes through a pipe, since a database that is away or full is no fault of its own.
+    """
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._pulse, its_end = os.pipe()
+        os.set_blocking(self._pulse, False)
+        os.set_blocking(its_end, False)
+        super().__init__("worker", its_end, "", environment)
 
     def start(self) -> None:
+        self.detail = health.new_worker_name()
+        with suppress(Error), closing(connection):
+            health.beat(self.detail, ModelState.LOADING)
         super().start()
-        self.name = health.worker_name(self.process.pid)
-        with suppress(DatabaseError):
-            health.beat(self.name, ModelState.LOADING)
+        self._heard = time.monotonic()
 
     def has_failed(self) -> bool:
-        return super().has_failed() or not health.living_workers().filter(worker=self.name).exists()
+        with suppress(BlockingIOError):
+            os.read(self._pulse, 65_536)
+            self._heard = time.monotonic()
+        return super().has_failed() or time.monotonic() - self._heard > settings.WORKER_TIMEOUT
 
     def stop(self) -> None:
         self.kill()
 
     def kill(self) -> None:
         super().kill()
-        with suppress(DatabaseError):
-            jobs.release_claims(self.name)
-            Heartbeat.objects.filter(worker=self.name).delete()
+        # Other workers then take over its job at once, and otherwise after the timeout.
+        with suppress(Error), closing(connection):
+            health.forget(self.detail)
 
 
-def supervise(listener: socket.socket, environment: Mapping[str, str]) -> None:
+def supervise(
+    listener: socket.socket | None, environment: Mapping[str, str], *, with_worker: bool
+) -> None:
+    """Without a listener there is no web process."""
     stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, lambda *_: stopping.set())
 
-    # The socket stays open here, so requests wait instead of failing while the web restarts.
-    descriptor = listener.fileno()
-    children = [
-        Child(["web", str(descriptor)], environment, keep=[descriptor]),
-        Worker(["worker"], environment),
-    ]
+    children = []
     try:
+        if listener:
+            # The socket stays open here, so requests wait instead of failing during a restart.
+            company = "beside-worker" if with_worker else "alone"
+            children.append(Child("web", listener.fileno(), company, environment))
+        if with_worker:
+            children.append(Worker(environment))
         while not stopping.wait(1):
             for child in children:
-                _restart_if_failed(child)
+                if child.has_failed():
+                    logger.warning("The %s process died or hangs. Restarting it.", child.role)
+                    child.kill()
+                    child.start()
     finally:
         for child in children:
             child.stop()
-
-
-def _restart_if_failed(child: Child) -> None:
-    try:
-        failed = child.has_failed()
-    except DatabaseError:
-        close_old_connections()
-        return
-    if failed:
-        logger.warning("The %s process died or hangs. Restarting it.", child.role)
-        child.kill()
-        child.start()

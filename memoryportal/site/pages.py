@@ -1,10 +1,11 @@
 """What all pages share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
+from django.contrib.sessions.backends.base import UpdateError
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -38,13 +39,21 @@ def in_workspace(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
         if not (member := memberships(request).filter(workspace__slug=slug).first()):
             return error_page(request, 404)
         if request.session.get(LAST_WORKSPACE) != slug:
-            request.session[LAST_WORKSPACE] = slug
+            _remember_workspace(request, slug)
         try:
             return view(request, Actor(member), **parameters)
         except Refusal as refusal:
             return error_page(request, refusal.status, refusal.message)
 
     return page
+
+
+def _remember_workspace(request: HttpRequest, slug: str) -> None:
+    """Saved here and not after the view, where a full disk would cost the person their page."""
+    request.session[LAST_WORKSPACE] = slug
+    request.session.modified = False
+    with suppress(UpdateError):
+        request.session.save()
 
 
 def render_page(

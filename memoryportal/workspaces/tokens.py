@@ -5,6 +5,7 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
+from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.secrets import TOKEN_PREFIX
 from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
@@ -49,7 +50,8 @@ def from_header(authorization: str) -> Token | None:
         return None
     now = timezone.now()
     if not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION:
-        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+        with skipped_during(DiskFull):
+            Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 

@@ -51,7 +51,7 @@ def test_a_claimed_job_is_pending_and_returns_if_its_worker_dies(cast, recovery)
     assert cast.agent.get("status").json()["pending"] == 1
     assert cast.outsider.agent.get("status").json()["pending"] == 0
     if recovery == "released":
-        jobs.release_claims("dead")
+        jobs.release_claims(besides=health.living_workers())
     else:
         Job.objects.update(due_at=timezone.now())
     assert claim().attempts == 2

@@ -5,7 +5,9 @@ from rest_framework.response import Response
 from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
+from memoryportal.core.outages import DiskFull, skipped_during
 from notes import display, resources
+from notes.recall import recall
 from notes.runs import start_run
 from notes.skeleton import skeleton
 
@@ -17,8 +19,13 @@ class Runs(Endpoint):
     @extend_schema(request=inputs.NewRun, responses={201: outputs.Run})
     def post(self, request: Request) -> Response:
         """Start a run and get its memory."""
-        run, given = start_run(self.actor, **inputs.NewRun.read(request.data))
-        return Response(outputs.Run.of({"id": run.pk, **vars(given)}), 201)
+        asked = inputs.NewRun.read(request.data)
+        with skipped_during(DiskFull):
+            run, given = start_run(self.actor, **asked)
+            return Response(outputs.Run.of({"id": run.pk, **vars(given)}), 201)
+        limits = {name: asked[name] for name in ("query", "max_chars") if name in asked}
+        given = recall(self.actor, self.actor.project(asked.get("project")), **limits)
+        return Response(outputs.Run.of({"id": inputs.NO_RUN, **vars(given)}), 201)
 
 
 class Skeleton(Endpoint):

@@ -1,5 +1,6 @@
-from django.db import DatabaseError
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,6 +9,7 @@ from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.background import health, jobs
+from memoryportal.core import outages
 
 
 class Me(Endpoint):
@@ -40,9 +42,16 @@ class Notifications(Endpoint):
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
-    """Healthy as long as notes can be read and written, which they can without the worker."""
+    """Healthy as long as the database answers: notes are stored and recalled without a worker."""
     try:
-        worker = health.living_workers().exists()
-    except DatabaseError:
-        return JsonResponse({"database": False, "worker": False}, status=503)
-    return JsonResponse({"database": True, "worker": worker})
+        database, beats = True, list(health.living_workers().values_list("at", flat=True))
+    except Error as error:
+        outages.recognise(error)
+        database, beats = False, []
+    report = {
+        "database": database,
+        "worker": bool(beats),
+        "workers": len(beats),
+        "heartbeat_age": round((timezone.now() - max(beats)).total_seconds()) if beats else None,
+    }
+    return JsonResponse(report, status=200 if database else 503)
