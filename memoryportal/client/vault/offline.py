@@ -24,7 +24,16 @@ CLOSING = "</memory>"
 
 def remember(url: str, workspace: str, root: Path) -> None:
     """From now on, this is the vault of that login on this machine."""
-    home.put(FILE, logins.key(url, workspace), {"path": str(root), "synced_at": int(time.time())})
+    login = logins.key(url, workspace)
+    if (former := login_of(root)) and former != login:
+        home.put(FILE, former, None)
+    home.put(FILE, login, {"path": str(root), "synced_at": int(time.time())})
+
+
+def login_of(root: Path) -> str | None:
+    """The login that last synced this folder."""
+    vaults = home.read(FILE)
+    return next((login for login in vaults if vaults[login].get("path") == str(root)), None)
 
 
 def core_for_session(link: Link | None, max_chars: int) -> str | None:

@@ -1,0 +1,39 @@
+"""Project cards and the log, as files. They only go out."""
+
+from collections.abc import Iterator
+
+from memoryportal.client.vault import layout
+from memoryportal.projects import reading
+from memoryportal.vault import front_matter
+from memoryportal.vault.overviews import unlinked
+from memoryportal.workspaces.actor import Actor
+
+STATE_FILE = "docs/CURRENT_STATE.md"
+
+
+def files(actor: Actor) -> Iterator[tuple[str, str]]:
+    properties: front_matter.Properties
+    for card in reading.cards(actor):
+        slug = card.project.slug
+        properties = {
+            "type": "project",
+            "project_id": slug,
+            "remote": card.repository,
+            "state_file": STATE_FILE,
+        }
+        body = f"# {slug}\n\n{unlinked(card.purpose)}".strip()
+        yield f"{layout.PROJECTS}/{slug}.md", front_matter.render(properties, body)
+    for entry in reading.log(actor):
+        slug = entry.project.slug
+        properties = {
+            "type": "log",
+            "created": front_matter.Date(entry.at.date().isoformat()),
+            "project": slug,
+            "by": str(entry.member),
+            "commit": entry.commit,
+            "branch": entry.branch,
+            "report": entry.report,
+        }
+        body = f"{unlinked(entry.text)} → [[{layout.PROJECTS}/{slug}]]"
+        path = f"{layout.LOGS}/{entry.at:%Y-%m-%d_%H%M}-{slug}-{entry.pk}.md"
+        yield path, front_matter.render(properties, body)

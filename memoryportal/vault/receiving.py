@@ -1,0 +1,101 @@
+"""Turns a vault's changed files into calls of the gate and the actions, one file at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from memoryportal.client.vault import layout
+from memoryportal.core.errors import Invalid, NotFound, Refusal
+from memoryportal.core.text import clean_text
+from memoryportal.vault import adding, editing, linking, note_file
+from memoryportal.vault.identity import require_mark
+from memoryportal.vault.note_file import NoteFile
+from memoryportal.vault.results import Outcome, Result
+from memoryportal.workspaces.actor import Actor
+from notes import actions, fields
+from notes.access import get_note
+
+EXTRA_LIMIT = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    path: str
+    # None if the file was deleted.
+    content: str | None = None
+    # None if the file is new.
+    note: int | None = None
+    # The file as it was last synced, if the vault still has that.
+    base: str | None = None
+
+
+def syncing_as(actor: Actor, mark: str, as_person: bool | None) -> Actor:
+    """Agents edit these files too, so even a person's token has their rights unless it asks."""
+    actor.require_member_rights()
+    require_mark(actor, mark)
+    if not as_person:
+        return adding.as_agent(actor)
+    actor.require_person()
+    return actor
+
+
+def receive(actor: Actor, change: Change, *, attempt: str) -> Result:
+    """`attempt` stays the same until a sync has finished, so that a retry repeats nothing."""
+    try:
+        return _receive(actor, change, attempt)
+    except Refusal as refusal:
+        return Result(Outcome.REFUSED, change.note, [refusal.message])
+
+
+def receive_links(
+    actor: Actor, note: int, add: Sequence[int] = (), drop: Sequence[int] = ()
+) -> Result:
+    try:
+        linking.set_links(actor, note, add=add, drop=drop)
+    except Refusal as refusal:
+        return Result(Outcome.REFUSED, note, [refusal.message])
+    return Result(Outcome.EDITED, note)
+
+
+def _receive(actor: Actor, change: Change, attempt: str) -> Result:
+    base = None if change.base is None else note_file.parse(change.base)
+    if change.content is None:
+        return _archive(actor, change.note or 0, base)
+    if not layout.is_note(change.path):
+        raise Invalid(_("This name would break links or a checkout. Rename the file."))
+    file = note_file.parse(change.content)
+    # These two stay in the vault, and so reach its history without passing the gate.
+    fields.place(change.path)
+    clean_text(file.extra, field="front matter", limit=EXTRA_LIMIT, is_id=True)
+
+    writer = adding.Writer(actor, change.path, attempt)
+    if change.note is None:
+        result = writer.add(file)
+    else:
+        try:
+            note = get_note(actor, change.note)
+        except NotFound:
+            raise Invalid(
+                _(
+                    "This note is no longer in the portal, or not yours to see. Delete the file."
+                    " To save its text anew, put that in a file of another name."
+                )
+            ) from None
+        result = editing.edit(writer, note, file, base)
+    return replace(result, extra=file.extra)
+
+
+def _archive(actor: Actor, note_id: int, base: NoteFile | None) -> Result:
+    try:
+        note = get_note(actor, note_id)
+    except NotFound:
+        return Result(Outcome.UNCHANGED, note_id)
+    if note.is_retired:
+        return Result(Outcome.UNCHANGED, note_id)
+    seen = base and (base.text, base.rationale)
+    if seen != tuple(map(layout.with_plain_newlines, (note.text, note.rationale))):
+        notice = _("The note has changed in the portal, so its file is back. Delete it again.")
+        return Result(Outcome.BOTH_KEPT, note_id, [notice])
+    actions.archive_note(actor, note_id)
+    return Result(Outcome.ARCHIVED, note_id)
