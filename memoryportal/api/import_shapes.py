@@ -1,5 +1,7 @@
 """The shape of an import's requests and answers."""
 
+from typing import Any
+
 from rest_framework.serializers import BooleanField, CharField, ChoiceField, IntegerField, ListField
 
 from memoryportal.api.inputs import Choice, Flag, Input, Number, Text
@@ -38,7 +40,14 @@ class NoteToImport(Input):
     rationale = Text()
     topic = Text()
     pinned = Flag(required=False, help_text="Kept only if this token may pin in that scope.")
+    confirmed = Flag(required=False, help_text="Likewise.")
     resources = ListField(child=Text(), required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        """A note may be sent back as the preview gave it."""
+        if isinstance(data, dict):
+            data = {name: data[name] for name in data.keys() - {"links", "unchecked"}}
+        return super().to_internal_value(data)
 
 
 class NotesToImport(Input):
@@ -64,6 +73,8 @@ class FoundNote(Output):
     rationale = CharField()
     topic = CharField(help_text="Blank if the model is to file it.")
     pinned = BooleanField()
+    confirmed = BooleanField()
+    unchecked = BooleanField(help_text="Store it after the pins, so that it waits for its check.")
     resources = ListField(child=CharField())
     links = ListField(child=CharField(), help_text="The files of the notes that it links to.")
 
@@ -80,6 +91,7 @@ class ImportPreview(Output):
     known = FoundNote(many=True, help_text="In memory, or merged, reworded or put away since.")
     skipped = SkippedPart(many=True)
     notices = ListField(child=CharField())
+    excess = IntegerField(help_text="At least so many new notes will meet a ceiling.")
 
 
 class ImportReceipt(Output):

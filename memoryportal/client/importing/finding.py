@@ -11,13 +11,15 @@ from typing import NamedTuple
 from memoryportal.client.decoding import decode
 from memoryportal.client.errors import Problem
 from memoryportal.client.repository import Repository
+from memoryportal.client.vault import layout
+from memoryportal.client.vault.manifest import Manifest
 
 LARGEST_FILE_BYTES = 2_000_000
 MARKDOWN = (".md", ".mdc", ".markdown")
 TOOL_FOLDERS = (".claude", ".cursor", ".github")
 FOREIGN_FOLDERS = ("node_modules", "vendor", "venv", "site-packages")
 # Any one of these makes a folder a vault, although it has an AGENTS.md.
-VAULT_SIGNS = (".obsidian", "core/MEMORY.md")
+VAULT_SIGNS = (".obsidian", layout.MEMORY_FILE, layout.MANIFEST)
 _INSTRUCTIONS = re.compile(
     r"(?:^|/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|\.cursorrules"
     r"|\.cursor/rules/.+\.mdc|\.claude/rules/.+\.md"
@@ -45,6 +47,7 @@ def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
     if not everything and not _is_vault(path):
         wanted = [file for file in candidates if _INSTRUCTIONS.search(file.as_posix())] or wanted
 
+    generated = _generated(root, candidates)
     texts, skipped, seen = {}, {}, set()
     # A CLAUDE.md that is a link to AGENTS.md is read once, under the real name.
     queue = sorted(wanted, key=Path.is_symlink)
@@ -54,6 +57,8 @@ def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
         seen.add(real)
         name = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
         try:
+            if file in generated:
+                raise Problem("The vault's sync generated it.")
             if file != path and not Path(real).is_relative_to(root):
                 raise Problem("It is a link that leads out of the folder.")
             texts[name] = _read(file, encoding)
@@ -66,6 +71,18 @@ def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
 
 def _is_vault(folder: Path) -> bool:
     return any((folder / sign).exists() for sign in VAULT_SIGNS)
+
+
+def _generated(root: Path, files: list[Path]) -> set[Path]:
+    """What `memoryctl vault sync` wrote besides notes: the index, the core, logs and guides."""
+    folders = {above for file in files for above in file.parents if above.is_relative_to(root)}
+    return {
+        folder / entry.path
+        for folder in folders
+        if (manifest := folder / layout.MANIFEST).is_file()
+        for entry in Manifest.load(manifest.read_text("utf-8", "replace")).entries.values()
+        if entry.note is None
+    }
 
 
 def _root(folder: Path) -> Path:

@@ -30,12 +30,10 @@ def store(portal: Portal, plan: Json) -> Iterator[tuple[Json, Json]]:
     # Known notes are sent only to learn the ids that links need.
     notes = plan["new"] + plan["to_pin"]
     notes += [note for note in plan["known"] if note["links"] or note["file"] in linked]
-    # Pins get their place before a ceiling is met, and shared notes open the topics.
-    notes.sort(key=lambda note: (note["scope"] == "personal", not note["pinned"]))
+    notes.sort(key=lambda note: _turn(note, pins_first=bool(plan["excess"])))
 
     ids = {}
-    bodies = [{name: value for name, value in note.items() if name != "links"} for note in notes]
-    for note, receipt in zip(notes, _in_batches(portal, "notes", bodies)):
+    for note, receipt in zip(notes, _in_batches(portal, "notes", notes)):
         if receipt["note"]:
             ids[note["file"]] = receipt["note"]
         yield note, receipt
@@ -48,6 +46,11 @@ def store(portal: Portal, plan: Json) -> Iterator[tuple[Json, Json]]:
     for note, receipt in zip(linking, _in_batches(portal, "links", bodies)):
         if receipt["outcome"] == "refused":
             yield note, {"outcome": "unlinked", "message": f"No links: {receipt['message']}"}
+
+
+def _turn(note: Json, *, pins_first: bool) -> tuple[bool, bool, bool]:
+    """After the pins, a note waits to be checked against them. Shared notes open the topics."""
+    return note["unchecked"], note["pinned"] != pins_first, note["scope"] == "personal"
 
 
 def _all(plan: Json) -> list[Json]:

@@ -10,12 +10,13 @@ from memoryportal.client.terminal import say
 
 
 def show(plan: Json) -> None:
-    mixed = len({_audience(note) for note in plan["new"]}) > 1
+    audiences = Counter(map(_audience, plan["new"]))
+    usual = max(audiences, key=lambda audience: audiences[audience], default="")
     for title, notes in (("", plan["new"]), ("To pin, from ", plan["to_pin"])):
         for file, group in groupby(notes, lambda note: note["file"]):
             say(f"{title}{file}")
             for note in group:
-                marks = ["pinned"] * note["pinned"] + [_audience(note)] * mixed
+                marks = ["pinned"] * note["pinned"] + [_audience(note)] * (_audience(note) != usual)
                 text = (f"[{', '.join(marks)}] " if marks else "") + note["text"]
                 text += f"\nWhy: {note['rationale']}" if note["rationale"] else ""
                 say(f"{note['line']:>6}  " + text.replace("\n", "\n        "))
@@ -24,7 +25,6 @@ def show(plan: Json) -> None:
         for part in sorted(plan["skipped"], key=lambda part: (part["file"], part["line"] or 0)):
             say(f"  {place(part)}: {part['reason']}")
 
-    audiences = Counter(map(_audience, plan["new"]))
     shares = ", ".join(f"{count} {audience}" for audience, count in audiences.items())
     counts = [f"{len(plan['new'])} new" + (f" ({shares})" if shares else "")]
     counts += [f"{len(plan['to_pin'])} to pin"] * bool(plan["to_pin"])

@@ -37,7 +37,7 @@ _OBSIDIAN_COMMENT = re.compile(r"^%%[ \t]*$.*?^%%[ \t]*$", re.S | re.M)
 
 def read(file: str, text: str) -> Iterator[Item | Skipped]:
     path = PurePosixPath(file)
-    properties, body = split_properties(text)
+    properties, body = split_properties(text.replace("\xa0", " "))
     if reason := _reason_to_pass_over(properties, body):
         yield Skipped(file, None, reason)
         return

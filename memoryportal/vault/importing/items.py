@@ -15,6 +15,9 @@ class Item:
     rationale: str = ""
     topic: str = ""
     pinned: bool = False
+    confirmed: bool = False
+    # Exported while it waited for its check against the pins.
+    unchecked: bool = False
     resources: Sequence[str] = ()
     # The files of the notes that it links to.
     links: Sequence[str] = ()

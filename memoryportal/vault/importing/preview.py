@@ -9,7 +9,7 @@ from memoryportal.core.errors import Forbidden, Invalid, Refusal
 from memoryportal.vault.importing import reading
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.known import Known, awaits_pin
-from memoryportal.vault.importing.vetting import destination, vetted
+from memoryportal.vault.importing.vetting import destination, opens_project, vetted
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Note
@@ -25,6 +25,8 @@ class Preview:
     known: list[Item] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    # At least so many of the new notes will meet a ceiling.
+    excess: int = 0
 
 
 def preview(
@@ -68,7 +70,19 @@ def preview(
             )
             % {"count": lost_pins}
         )
-    result.notices += _warnings_of_ceiling(actor, result.new)
+    if opened := {item.project or "" for item in result.new if opens_project(actor, item)}:
+        result.notices.append(
+            _("These projects will be added: %(slugs)s.") % {"slugs": ", ".join(sorted(opened))}
+        )
+    if excess := _excess(actor, result.new):
+        result.excess = excess
+        result.notices.append(
+            _(
+                "Memory has no room for at least %(count)d of these notes. Archive some, or have an"
+                " admin raise the limit, and import again for the rest."
+            )
+            % {"count": excess}
+        )
     return result
 
 
@@ -96,7 +110,7 @@ def _sort_into(result: Preview, items: list[Item], known: Known) -> None:
             result.new.append(item)
 
 
-def _warnings_of_ceiling(actor: Actor, new: list[Item]) -> Iterator[str]:
+def _excess(actor: Actor, new: list[Item]) -> int:
     """From the limits and the actor's own notes alone. The gate has the last word."""
     workspace = actor.workspace
     counted = Note.objects.visible_to(actor).filter(status__in=Note.COUNTED)
@@ -105,8 +119,4 @@ def _warnings_of_ceiling(actor: Actor, new: list[Item]) -> Iterator[str]:
         len(new) + counted.count() - workspace.max_notes,
         personal + counted.exclude(scope__owner=None).count() - workspace.max_personal_notes,
     )
-    if new and excess > 0:
-        yield _(
-            "Memory has no room for at least %(count)d of these notes. Archive some, or have an"
-            " admin raise the limit, and import again for the rest."
-        ) % {"count": min(excess, len(new))}
+    return max(0, min(excess, len(new)))

@@ -21,7 +21,9 @@ NOT_KNOWLEDGE = {"logs", "archive", "raw", "templates", "daily"}
 
 
 def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
-    texts = {file: re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")) for file, text in files.items()}
+    texts = {
+        file: re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff")) for file, text in files.items()
+    }
     exported = {file for file, text in texts.items() if _is_exported(text)}
     by_name = {PurePosixPath(file).stem: file for file in sorted(exported)}
     for file, text in texts.items():
@@ -62,12 +64,14 @@ def _from_export(file: str, text: str, files_by_name: Mapping[str, str]) -> Item
         file=file,
         line=text.count("\n", 0, text.rfind(note.text)) + 1,
         text=note.text,
-        scope=note.scope or ScopeKind.PERSONAL,
-        project=note.project,
+        scope=note.scope or (ScopeKind.PROJECT if note.project else ScopeKind.PERSONAL),
+        project=note.project.lower(),
         kind=note.kind,
         rationale=note.rationale,
         topic=note.topic,
         pinned=bool(note.pinned),
+        confirmed=bool(note.confirmed),
+        unchecked=note.status == Status.CHECKING,
         resources=note.resources,
         links=[files_by_name[name] for name in note.related if name in files_by_name],
     )

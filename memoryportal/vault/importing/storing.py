@@ -1,23 +1,25 @@
 """Hands previewed items to the gate, one transaction each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from django.utils.translation import gettext as _
-
-from memoryportal.core.errors import Invalid, Refusal
+from memoryportal.core.errors import Refusal
 from memoryportal.core.text import digest
+from memoryportal.vault.adding import as_agent
 from memoryportal.vault.importing.items import Item
 from memoryportal.vault.importing.known import Known, awaits_pin
-from memoryportal.vault.importing.vetting import vetted
+from memoryportal.vault.importing.vetting import opens_project, vetted
+from memoryportal.vault.linking import set_links
+from memoryportal.workspaces import administration
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
-from memoryportal.workspaces.models import Token
-from notes import actions, gate, lifecycle
-from notes.access import referenced_note, require_writer
-from notes.drafts import MOST_LINKS, Draft, Origin
+from memoryportal.workspaces.models import ScopeKind
+from notes import actions, gate
+from notes.access import referenced_note
+from notes.drafts import Draft, Origin
 from notes.models import Link, Source
+from topics.actions import add_topic
+from topics.models import Topic
 
 LARGEST_BATCH = 50
 
@@ -55,14 +57,7 @@ def link(actor: Actor, note_id: int, targets: Sequence[int]) -> Receipt:
         present = note.links_out.filter(kind=Link.Kind.RELATED).values_list("target", flat=True)
         if not (missing := set(targets) - {note.pk, *present}):
             return Receipt(Outcome.KNOWN, note.pk)
-        if len(missing) + len(present) > MOST_LINKS:
-            message = _("A note takes at most %(limit)d links and as many resources.")
-            raise Invalid(message % {"limit": MOST_LINKS})
-        with changing(actor.workspace):
-            note = referenced_note(actor, note_id, field="links")
-            require_writer(actor if note.pinned else _as_agent(actor), note)
-            links = [referenced_note(actor, pk, field="links").pk for pk in sorted(missing)]
-            lifecycle.attach(note, links=links, resources=[])
+        set_links(actor if note.pinned else as_agent(actor), note.pk, add=sorted(missing))
     except Refusal as refusal:
         return Receipt(Outcome.REFUSED, message=refusal.message)
     return Receipt(Outcome.CREATED, note.pk)
@@ -73,6 +68,7 @@ def _store(actor: Actor, item: Item, known: Known) -> Receipt:
         if not awaits_pin(note, item):
             return Receipt(Outcome.KNOWN, note.pk)
         return Receipt(Outcome.PINNED, actions.pin_note(actor, note.pk).pk)
+    _open_project_and_topic(actor, item)
     draft = Draft(
         text=item.text,
         scope=item.scope,
@@ -85,11 +81,20 @@ def _store(actor: Actor, item: Item, known: Known) -> Receipt:
         # Two imports at the same moment must not add a second source either.
         idempotency_key=digest("import", item.scope, item.project, item.text),
     )
-    decision = gate.submit(actor if item.pinned else _as_agent(actor), draft)
-    outcome = Outcome.CREATED if decision.outcome == gate.Outcome.CREATED else Outcome.KNOWN
-    return Receipt(outcome, decision.note.pk, " ".join(decision.notices))
+    # What a person writes is pinned, and importing a file is not vouching for each line.
+    decision = gate.submit(actor if item.pinned else as_agent(actor), draft)
+    if decision.outcome != gate.Outcome.CREATED:
+        return Receipt(Outcome.KNOWN, decision.note.pk)
+    if item.confirmed and not decision.note.confirmed:
+        actions.confirm_note(actor, decision.note.pk)
+    return Receipt(Outcome.CREATED, decision.note.pk, " ".join(decision.notices))
 
 
-def _as_agent(actor: Actor) -> Actor:
-    """What a person writes is pinned, and importing a file is not vouching for each line."""
-    return replace(actor, rights=Token.Kind.AGENT) if actor.is_person else actor
+def _open_project_and_topic(actor: Actor, item: Item) -> None:
+    if item.project and opens_project(actor, item):
+        administration.add_project(actor, item.project)
+        actor.workspace.refresh_from_db(fields=["access_revision"])
+    # Left to the gate, a team's own topic would be marked as an agent's.
+    may_open = actor.is_admin and item.scope != ScopeKind.PERSONAL
+    if item.topic and may_open and not Topic.objects.named(actor.workspace, item.topic):
+        add_topic(actor, item.topic)

@@ -10,7 +10,10 @@ from notes import fields
 
 def vetted(actor: Actor, item: Item) -> Item:
     """The item as it would be stored, or a refusal. It keeps a pin only if the actor may pin it."""
-    scope, project, may_pin = destination(actor, item.scope, item.project)
+    if opens_project(actor, item):
+        scope, project, may_pin = ScopeKind.PROJECT.value, item.project, True
+    else:
+        scope, project, may_pin = destination(actor, item.scope, item.project)
     return replace(
         item,
         file=fields.place(item.file),
@@ -21,8 +24,15 @@ def vetted(actor: Actor, item: Item) -> Item:
         rationale=fields.rationale(item.rationale),
         topic=fields.topic_name(item.topic),
         pinned=item.pinned and may_pin,
+        confirmed=item.confirmed and may_pin,
         resources=[fields.resource_key(key) for key in item.resources],
     )
+
+
+def opens_project(actor: Actor, item: Item) -> bool:
+    """An admin who moves a project's notes into a workspace brings the project along."""
+    is_missing = item.project not in (None, "", *(project.slug for project in actor.projects))
+    return is_missing and actor.is_admin and item.scope == ScopeKind.PROJECT
 
 
 def destination(actor: Actor, kind: str | None, slug: str | None) -> tuple[str, str | None, bool]:

@@ -15,8 +15,7 @@ class Importer:
         return response.json()
 
     def store(self, notes):
-        bodies = [{name: note[name] for name in note if name != "links"} for note in notes]
-        response = self.api.post("imports/notes", notes=bodies)
+        response = self.api.post("imports/notes", notes=notes)
         assert response.status_code == 200, response.content
         return response.json()["results"]
 

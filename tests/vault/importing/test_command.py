@@ -66,6 +66,23 @@ def test_a_thousand_exported_notes_imported_twice_are_the_same_thousand(portal, 
     assert run()[1] == stored
 
 
+def test_a_synced_vault_gives_its_notes_and_none_of_its_generated_files(portal, laptop):
+    old, new = portal.new_team(), portal.new_team()
+    old.agent.add("Active since before the pin", kind="rule")
+    pin = old.admin.add("Rule: use C#", kind="rule", topic="Languages")
+    old.agent.add("Rule: use C++", kind="decision", rationale="Speed", links=[pin["id"]])
+    vault = str(laptop.folder / "vault")
+    assert laptop.memoryctl("vault", "sync", vault, **login(old.agent)).returncode == 0
+    assert laptop.memoryctl("import", vault, "--yes", **login(new.admin)).returncode == 0
+
+    def notes(team):
+        kept = ("text", "kind", "topic", "scope", "pinned", "rationale", "status")
+        listed = team.admin.get("notes", status="all")["results"]
+        return {(*map(note.get, kept), len(note["links"])) for note in listed}
+
+    assert notes(new) == notes(old)
+
+
 class InProcess(Portal):
     """The real API through Django's test client, where a test can set the write rate."""
 

@@ -84,6 +84,8 @@ CASES = {
         ["Read the [policy](https://example.com)."],
     ),
     "a callout": ("> [!WARNING]\n> Staging is shared.", ["Staging is shared."]),
+    "old Mac line ends": ("Use tabs.\r\rUse Go.", ["Use tabs.", "Use Go."]),
+    "copied from a web page": ("-\xa0Use\xa0tabs", ["Use tabs"]),
     "typed bullets": ("• Use tabs\n• Use Go", ["Use tabs", "Use Go"]),
     "a checklist": ("## Before a PR\n- [ ] Tests pass", ["Before a PR: Tests pass"]),
     "text between rules": ("---\nUse tabs.\n\n---\nUse Go.", ["Use tabs.", "Use Go."]),

@@ -140,6 +140,15 @@ def test_an_exported_note_keeps_all_that_it_had(admin):
     assert {name: note[name] for name in (*fields, "text")} == fields | {"text": text}
 
 
+def test_an_admin_brings_project_topic_and_confirmation_along(admin, member):
+    files = {"a.md": exported("Use Go", project="shop", topic="Backend", confirmed=True)}
+    assert "project is unknown" in member.preview(files)["skipped"][0]["reason"]
+    assert admin.preview(files)["notices"] == ["These projects will be added: shop."]
+    note = Note.objects.get(pk=admin.run(files)[0]["note"])
+    assert (note.scope.project.slug, note.confirmed, note.pinned) == ("shop", True, False)
+    assert (note.topic.name, note.topic.agent_made) == ("Backend", False)
+
+
 def test_an_export_loses_its_pins_to_an_agent_token_and_says_so(agent):
     plan = agent.preview({"a.md": exported("Use Go", scope="workspace", pinned=True)})
     assert not plan["new"][0]["pinned"] and "person token" in plan["notices"][0]
@@ -150,7 +159,7 @@ def test_an_export_loses_its_pins_to_an_agent_token_and_says_so(agent):
     [
         (exported("Old", status="archived"), "no longer"),
         (exported("Held", status="conflicted"), "conflict"),
-        (exported("There", scope="project", project="gone"), "project is unknown"),
+        (exported("There", scope="personal", project="gone"), "project is unknown"),
         (exported("Odd", scope="galaxy"), "scope must be"),
         (exported("Broken", topic="x").replace("topic: x", "topic: a: b"), "not valid YAML"),
     ],
