@@ -80,7 +80,8 @@ class Page:
 
 
 def parse(content: str) -> Page:
-    content = re.sub(r"\r+\n", "\n", content.removeprefix("\ufeff"))
+    line_end = r"\r+\n" if "\n" in content else r"\r"
+    content = re.sub(line_end, "\n", content.removeprefix("\ufeff"))
     if not (opening := _OPENING.match(content)):
         return Page(content.strip(), {}, {})
     if not (closing := _CLOSING.search(content, opening.end())):

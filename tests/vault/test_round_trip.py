@@ -46,6 +46,10 @@ def test_a_file_gives_back_what_was_put_in(text, topic, rationale, pinned):
     assert yaml.safe_load(content.split("\n---\n")[0])["topic"] == topic
 
 
+def test_a_file_with_carriage_returns_alone_is_read_as_lines():
+    assert note_file.parse("---\rkind: rule\r---\rA\rB\r") == NoteFile(kind="rule", text="A\nB")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -32,6 +32,8 @@ class Git:
 
     def prepare(self) -> Path:
         """Create the repository if there is none. Returns Git's own folder."""
+        if self.root.is_file():
+            raise Problem(f"{self.root} is a file. Name the vault's folder.")
         self.root.mkdir(parents=True, exist_ok=True)
         if not (self.root / ".git").is_file() and not (self.root / ".git/HEAD").exists():
             self._run("init", "--quiet")

@@ -43,7 +43,7 @@ class Sync:
         follows = self.git.last_sync()
         survey = Survey(self.folder, self._for_this_workspace(self._manifest(follows)))
         if survey.is_untouched and self.last.get("settled") == self._settled(self.remote.revision):
-            say("Nothing has changed.")
+            say("The vault is up to date.")
             return 0
 
         upload = self._upload(survey)
