@@ -1,8 +1,10 @@
 import time
 from typing import Any
 
+from django.db import close_old_connections, connection
 from django_q.brokers import Broker
 from django_q.brokers.orm import ORM
+from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from memoryportal.background import health, jobs, tasks
@@ -22,6 +24,13 @@ class JobBroker(ORM):  # type: ignore[misc]
     """
 
     _last_turn = 0.0
+
+    @staticmethod
+    def get_connection(list_key: str | None = None) -> Any:
+        """Unlike the inherited one it does not connect, so a cluster can start in an outage."""
+        if not connection.in_atomic_block:
+            close_old_connections()
+        return OrmQ.objects.all()
 
     def dequeue(self) -> Any:
         job_is_due = None

@@ -6,15 +6,19 @@ import traceback
 from http import HTTPStatus
 from typing import TextIO
 
+from memoryportal.core import outages
+
 
 class DiscreetHandler(logging.StreamHandler[TextIO]):
     """Writes an error's type and place, but not its message: a database quotes rows in it."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if getattr(record, "status_code", None) == HTTPStatus.SERVICE_UNAVAILABLE:
+        error = record.exc_info[1] if record.exc_info else None
+        status = getattr(record, "status_code", None)
+        if outages.recognise(error) or status == HTTPStatus.SERVICE_UNAVAILABLE:
             return  # an outage is logged once a minute, not for each request
         record = copy.copy(record)
-        if record.exc_info and (error := record.exc_info[1]):
+        if error:
             record.exc_info, record.exc_text = None, describe(error)
         if hasattr(record, "request") and isinstance(record.args, tuple):
             match = getattr(record.request, "resolver_match", None)

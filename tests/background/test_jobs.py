@@ -1,9 +1,11 @@
 from datetime import timedelta
 
+import psycopg
 import pytest
 from django.utils import timezone
+from django_q.models import Schedule
 
-from memoryportal.background import health, jobs
+from memoryportal.background import health, jobs, loading, tasks
 from memoryportal.background.models import Heartbeat, Job
 from tests.support.cast import run_jobs
 
@@ -17,6 +19,10 @@ def nothing(subject_id):
 
 def failing(subject_id):
     raise ValueError(NOTE)
+
+
+def losing_the_database(subject_id):
+    raise psycopg.errors.AdminShutdown
 
 
 def queue(person, subject_id, priority=FILING, task=nothing):
@@ -91,3 +97,59 @@ def test_a_notification_is_mailed_with_a_link_and_no_note_text(cast, settings, m
     assert mail.to == ["admin@example.com"] and "çelişiyor" in mail.subject
     assert f"{settings.BASE_URL}/w/team/notes/{held}/" in mail.body
     assert "npm" not in mail.subject + mail.body
+
+
+def test_a_turn_takes_over_from_silent_workers_and_leaves_living_ones_alone(cast, scripted):
+    for number, worker in enumerate(["living", "silent", tasks.this_worker.name]):
+        queue(cast.admin, number)
+        health.beat(worker, "ready")
+        claim(worker)
+    Heartbeat.objects.filter(worker="silent").update(at=timezone.now() - timedelta(hours=1))
+    tasks.work()
+    assert list(Job.objects.values_list("claimed_by", flat=True)) == ["living"]
+
+
+def test_an_outage_does_not_count_against_a_job(cast):
+    queue(cast.admin, 1, task=losing_the_database)
+    for _ in range(5):
+        Job.objects.update(due_at=timezone.now())
+        jobs.run(claim())
+    job = Job.objects.get()
+    assert job.attempts == 0 and job.due_at < timezone.now() + timedelta(seconds=10)
+
+
+def test_a_late_failure_leaves_another_workers_claim_alone(cast):
+    queue(cast.admin, 1, task=failing)
+    late = claim("slow")
+    jobs.release_claims(besides=health.living_workers())
+    claim("successor")
+    jobs.run(late)
+    assert Job.objects.get().claimed_by == "successor"
+
+
+def test_schedules_are_installed_once_over_whatever_was_there(db, settings):
+    for name in [*reversed(settings.SCHEDULED_TASKS), *settings.SCHEDULED_TASKS, "gone"]:
+        Schedule.objects.create(name=name, func=name)
+    tasks.install_schedules()
+    installed = list(Schedule.objects.order_by("pk").values_list("name", "next_run"))
+    assert [name for name, _next_run in installed] == list(settings.SCHEDULED_TASKS)
+    tasks.install_schedules()
+    assert list(Schedule.objects.order_by("pk").values_list("name", "next_run")) == installed
+
+
+def test_a_web_node_without_the_small_model_says_so(cast, monkeypatch):
+    health.beat("elsewhere", "ready")
+    monkeypatch.setattr(loading, "query_embedder", embedder := loading.Slot())
+    embedder.started, embedder.reason = True, "The folder lacks config.json."
+    assert cast.agent.get("status").json()["model"] == "unavailable"
+    assert "searches by words alone" in cast.admin.browser.get("/w/team/").text
+
+
+def test_healthz_follows_the_heartbeat(db, client):
+    health.beat("w", "loading")
+    alive = client.get("/healthz").json()
+    assert (alive["database"], alive["worker"], alive["workers"]) == (True, True, 1)
+    Heartbeat.objects.update(at=timezone.now() - timedelta(hours=1))
+    silent = client.get("/healthz")
+    assert silent.status_code == 200
+    assert silent.json() == {"database": True, "worker": False, "workers": 0, "heartbeat_age": None}
