@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -82,6 +82,12 @@ class Backup:
         with _reading(), self._archive.open(_member(table)) as member:
             for line in member:
                 yield dict(zip(columns, json.loads(line), strict=True))
+
+
+def looks_like_backup(path: Path) -> bool:
+    with suppress(*_DAMAGE), ZipFile(path) as archive:
+        return bool(Versioned.model_validate_json(archive.read(MANIFEST)))
+    return False
 
 
 @contextmanager

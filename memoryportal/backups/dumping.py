@@ -50,7 +50,7 @@ def _snapshot() -> Iterator[None]:
         try:
             yield
         finally:
-            cursor.execute("ROLLBACK")
+            cursor.execute("COMMIT")  # a rollback would break a cursor that is still open
 
 
 def _rows(model: type[Model], type_names: dict[int, str]) -> Iterator[Row]:

@@ -41,10 +41,10 @@ def fill(cast):
 
 
 def rewritten(content, member, change):
-    with zipfile.ZipFile(io.BytesIO(content)) as old:
-        with zipfile.ZipFile(result := io.BytesIO(), "w") as new:
-            for name in old.namelist():
-                new.writestr(name, change(old.read(name)) if name == member else old.read(name))
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
     return result.getvalue()
 
 
@@ -111,7 +111,7 @@ def test_a_bad_backup_changes_nothing(cast, run, tmp_path):
 def test_a_failed_backup_spares_what_was_there(cast, run, tmp_path):
     cast.pin("A note")
     (folder := tmp_path / "backups").mkdir()
-    (other := folder / "notes.txt").write_text("Not a backup")
+    zipfile.ZipFile(other := folder / "photos.zip", "w").close()
     for path, said in ((other, "is no backup"), (folder / "missing/b.zip", "Cannot write")):
         with pytest.raises(CommandError, match=said):
             run("backup", path)

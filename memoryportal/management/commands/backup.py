@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.conf import settings
 from django.core.management.base import CommandError
 
 from memoryportal.backups import schema
+from memoryportal.backups.archive import looks_like_backup
 from memoryportal.backups.dumping import back_up
 from memoryportal.management.base import PortalCommand
 from memoryportal.serving.database import refuse_newer_database
@@ -39,4 +39,4 @@ class Command(PortalCommand):
 
 
 def _may_replace(file: Path) -> bool:
-    return file.is_file() and (file.stat().st_size == 0 or is_zipfile(file))
+    return file.is_file() and (file.stat().st_size == 0 or looks_like_backup(file))
