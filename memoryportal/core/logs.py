@@ -36,6 +36,8 @@ def describe(error: BaseException) -> str:
     for link in chain:
         frames = "".join(traceback.format_tb(link.__traceback__))
         code = getattr(link, "sqlstate", None) or getattr(link, "sqlite_errorname", "")
+        if isinstance(link, AttributeError | ImportError | NameError):
+            code = link.name or ""  # a name in our code
         name = f"{type(link).__module__}.{type(link).__qualname__}".removeprefix("builtins.")
         parts.append(f"Traceback (most recent call last):\n{frames}{name} {code}".rstrip())
         if isinstance(link, BaseExceptionGroup):

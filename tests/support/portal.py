@@ -81,8 +81,8 @@ class Team:
 
 
 class Portal:
-    def __init__(self, folder, *, models=False, python=sys.executable, **environment):
-        self.folder, self.python = Path(folder), str(python)
+    def __init__(self, folder, *, models=False, python=sys.executable, flags=(), **environment):
+        self.folder, self.python, self.flags = Path(folder), str(python), flags
         self._maker = None
         inherited = {
             name: value
@@ -101,7 +101,7 @@ class Portal:
     def __enter__(self):
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
-                [self.python, "-m", "memoryportal", "serve", "--port", "0"],
+                [self.python, "-m", "memoryportal", "serve", "--port", "0", *self.flags],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
@@ -110,6 +110,8 @@ class Portal:
             )
         wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None, "it serves")
         assert self.process.poll() is None, self.log
+        if "--worker-only" in self.flags:
+            return self
         self.url = re.search(r"http://[\d.:]+", self.log)[0]
         Rest(self.url, "").raw("GET", "me")
         return self

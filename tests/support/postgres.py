@@ -28,13 +28,20 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self._call("initdb", "-U", "portal", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
-        self._call("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
+        self.start()
         return self
 
     def __exit__(self, *error):
-        self._call("pg_ctl", "stop", "--mode=immediate")
+        self.crash()
         shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        self._call("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
+
+    def crash(self):
+        """Stop without a checkpoint, so that the next start has to recover."""
+        self._call("pg_ctl", "stop", "--mode=immediate")
 
     def new_database(self):
         name, address = f"portal_{uuid4().hex}", f"postgres://portal@127.0.0.1:{self.port}"

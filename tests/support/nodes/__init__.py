@@ -1,0 +1,1 @@
+"""Several real nodes under load, and their faults. Tests run these small, and the benchmark large."""
