@@ -123,11 +123,14 @@ class Sharing(Input):
     project = Text(help_text="Leave out to share with the whole workspace.")
 
 
-class NewRun(Input):
+class ImaginedRun(Input):
     project = Text()
-    mode = Choice(Run.Mode.values)
     query = Text(help_text="What the run is about. Relevant notes come in full first.")
     max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
+
+
+class NewRun(ImaginedRun):
+    mode = Choice(Run.Mode.values)
     client = Text()
     session = Text(help_text="Your id for the conversation. Sending it again resumes the run.")
 

@@ -109,12 +109,15 @@ class Ending(Output):
     feedback = IntegerField(help_text="How many feedback texts were new.")
 
 
-class Run(Output):
-    id = IntegerField(help_text="0 if the disk is full, so that the run could not be recorded.")
+class Recalled(Output):
     context = CharField(help_text="The text to put in front of the model.")  # type: ignore[assignment]
     full = IntegerField()
     indexed = IntegerField()
     omitted = IntegerField()
+
+
+class Run(Recalled):
+    id = IntegerField(help_text="0 if the disk is full, so that the run could not be recorded.")
 
 
 class Skeleton(Output):

@@ -31,6 +31,7 @@ ROUTES: dict[str, type[Endpoint]] = {
     "notes/<int:id>/unpin": notes.Unpin,
     "notes/<int:id>/share": notes.Share,
     "runs": runs.Runs,
+    "runs/preview": runs.RunPreview,
     "runs/<int:id>/finish": learning.Finish,
     "messages": learning.Messages,
     "cards/<path:key>/events": learning.CardEvents,
@@ -42,9 +43,16 @@ ROUTES: dict[str, type[Endpoint]] = {
     "topics/<int:id>/merge": topics.Merge,
     "conflicts": conflicts.Conflicts,
     "conflicts/<int:id>/resolve": conflicts.Resolve,
-    **projects.ROUTES,
-    **vault.ROUTES,
-    **imports.ROUTES,
+    "projects/cards": projects.ProjectCards,
+    "projects/<str:key>/card": projects.OneProjectCard,
+    "projects/<str:key>/log": projects.ProjectLog,
+    "vault": vault.Vault,
+    "vault/files": vault.VaultFiles,
+    "vault/changes": vault.VaultChanges,
+    "vault/links": vault.VaultLinks,
+    "imports/preview": imports.ImportPreview,
+    "imports/notes": imports.ImportNotes,
+    "imports/links": imports.ImportLinks,
 }
 
 app_name = "api"

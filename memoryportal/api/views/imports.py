@@ -4,7 +4,6 @@ from rest_framework.response import Response
 
 from memoryportal.api import import_shapes as shapes
 from memoryportal.api.views.base import Endpoint
-from memoryportal.api.views.recall import RunPreview
 from memoryportal.vault.importing import storing
 from memoryportal.vault.importing.items import Item
 from memoryportal.vault.importing.preview import preview
@@ -34,11 +33,3 @@ class ImportLinks(Endpoint):
         links = shapes.LinksToImport.read(request.data)["links"]
         results = [storing.link(self.actor, each["note"], each["targets"]) for each in links]
         return Response(shapes.ImportReceipts.of({"results": results}))
-
-
-ROUTES: dict[str, type[Endpoint]] = {
-    "imports/preview": ImportPreview,
-    "imports/notes": ImportNotes,
-    "imports/links": ImportLinks,
-    "runs/preview": RunPreview,
-}

@@ -41,10 +41,3 @@ class ProjectLog(Endpoint):
         """Log a close-out. 200 with the existing entry if its commit has one."""
         entry, is_new = actions.add_entry(self.actor, key, **NewLogEntry.read(request.data))
         return Response(LogEntry.of(entry), 201 if is_new else 200)
-
-
-ROUTES: dict[str, type[Endpoint]] = {
-    "projects/cards": ProjectCards,
-    "projects/<str:key>/card": OneProjectCard,
-    "projects/<str:key>/log": ProjectLog,
-}

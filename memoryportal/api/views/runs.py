@@ -28,6 +28,17 @@ class Runs(Endpoint):
         return Response(outputs.Run.of({"id": inputs.NO_RUN, **vars(given)}), 201)
 
 
+class RunPreview(Endpoint):
+    throttle_classes = []
+
+    @extend_schema(request=inputs.ImaginedRun, responses=outputs.Recalled)
+    def post(self, request: Request) -> Response:
+        """The text that a run would get. No run starts, so no note counts as used."""
+        run = inputs.ImaginedRun.read(request.data)
+        project = self.actor.project(run.pop("project", None))
+        return Response(outputs.Recalled.of(recall(self.actor, project, **run)))
+
+
 class Skeleton(Endpoint):
     @extend_schema(parameters=[inputs.ProjectQuery], responses=outputs.Skeleton)
     def get(self, request: Request) -> Response:

@@ -55,11 +55,3 @@ class VaultLinks(Endpoint):
         actor = receiving.syncing_as(self.actor, values["workspace"], values.get("as_person"))
         results = [receiving.receive_links(actor, **change) for change in values["changes"]]
         return Response(shapes.VaultResults.of({"results": results}))
-
-
-ROUTES: dict[str, type[Endpoint]] = {
-    "vault": Vault,
-    "vault/files": VaultFiles,
-    "vault/changes": VaultChanges,
-    "vault/links": VaultLinks,
-}
