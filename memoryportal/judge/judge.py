@@ -8,8 +8,9 @@ from memoryportal.judge import comparer, stored
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.filer import Filer
+from memoryportal.judge.listener import Listener
 from memoryportal.judge.pairs import PairModel
-from memoryportal.judge.verdicts import Filing, Finding, Known, TopicProfile
+from memoryportal.judge.verdicts import Filing, Finding, Known, Remark, TopicProfile
 
 
 class Judge:
@@ -18,6 +19,7 @@ class Judge:
         self._pairs = PairModel(deberta, stored.read("pairs"))
         self._thresholds = comparer.Thresholds.from_tensors(stored.read("thresholds"))
         self._filer = Filer(embedder, deberta, stored.read("filing"))
+        self._listener = Listener(deberta, stored.read("listening") | stored.read("certainty"))
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
@@ -45,3 +47,7 @@ class Judge:
     def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
         """Guess the note's topic, among the given ones, and its kind."""
         return self._filer.file(note, topics)
+
+    def listen(self, message: str) -> list[Remark]:
+        """The lasting parts of what a person typed."""
+        return self._listener.listen(message)

@@ -14,7 +14,7 @@ def forget_deleted_text(note: Note, event: Event, **kwargs: Any) -> None:
     if event != Event.DELETED:
         return
     members = note.workspace.members.all()
-    if note.scope.is_personal:
+    if note.scope.owner_id:
         members = members.filter(pk=note.scope.owner_id)
     erase_from(Message.objects.filter(conversation__member__in=members), "text", note)
     erase_from(CardEvent.objects.filter(author__in=members), "text", note)
