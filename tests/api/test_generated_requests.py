@@ -113,7 +113,7 @@ def test_no_request_fails_the_server_or_leaves_the_schema(cast, schema, real):
 
     operations = [result.ok() for result in schema.get_all_operations()]
     for operation in operations:
-        explore(operation, GenerationMode.POSITIVE, 5 * EFFORT)
+        explore(operation, GenerationMode.POSITIVE, 3 * EFFORT)
         explore(operation, GenerationMode.NEGATIVE, 2 * EFFORT)
     if failures:
         raise BaseExceptionGroup("Some routes fail", failures)

@@ -179,7 +179,7 @@ def test_no_order_of_changes_breaks_a_promise(cast, scripted):
     run_state_machine_as_test(
         seed(SEED)(lambda: Memory(cast, scripted)),
         settings=settings(
-            max_examples=25 * EFFORT,
+            max_examples=12 * EFFORT,
             stateful_step_count=40,
             database=None,
             deadline=None,

@@ -29,14 +29,16 @@ def check(folder, options):
         yield "a removed member is refused on both nodes at once"
         assert "Traceback" not in cluster.log
 
-        for fault in (kill_web, kill_busy_worker, kill_idle_worker, crash_database, lose_a_node):
-            yield f"{fault.__doc__} {survive(cluster, fault)}"
+        trials = [kill_web, kill_busy_worker, kill_idle_worker, crash_database, lose_a_node]
+        # Made beforehand, since what makes them does not outlive the database's crash.
+        teams = [cluster.webs[0].new_team(quiet_seconds=QUIET_SECONDS) for _ in trials]
+        for fault, team in zip(trials, teams, strict=True):
+            yield f"{fault.__doc__} {survive(cluster, team, fault)}"
         yield "the logs hold no note text, password or token"
 
 
-def survive(cluster, fault):
+def survive(cluster, team, fault):
     cluster.wait_for_workers()
-    team = cluster.webs[0].new_team(quiet_seconds=QUIET_SECONDS)
     apis = [cluster.connect(team.agent, number) for number in range(4)]
     team.admin.add("Use pnpm, never npm", kind="rule")
     team.admin.wait_until_idle()

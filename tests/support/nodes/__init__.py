@@ -1,1 +1,1 @@
-"""Several real nodes under load, and their faults. Tests run these small, and the benchmark large."""
+"""Real nodes under load, and their faults. Tests run these small, and the benchmark large."""

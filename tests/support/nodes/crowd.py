@@ -35,6 +35,8 @@ class Crowd:
         parts = [self.write] * 20 + [self.recall] * 16 + [self.dispute] * 8 + [self.decide] * 8
         parts += [self.merge] * 6 + [self.edit] * 6
         self.own = {n: self.post(n, f"Seat {n} is at step 0")["note"]["id"] for n in range(58, 64)}
+        for turn in range(len(PINS)):
+            self.dispute(0, turn)  # so that those who decide have work from the start
         start = Barrier(len(parts))
 
         def client(number):
