@@ -5,6 +5,8 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # Checks load the settings, which must not touch a real portal's data.
 CHECK := MEMORYPORTAL_DATA_DIR=.venv/check-data DATABASE_URL= $(BIN)
+# The tests start hundreds of interpreters, and each would compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install test test-postgres lint messages
 
@@ -43,5 +45,5 @@ $(BIN)/pip:
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv. The first time takes a few minutes."
-	$(PIP) --editable '.[dev]'
+	$(PIP) --no-compile --editable '.[dev]'
 	@touch .venv/installed $@

@@ -68,10 +68,16 @@ def postgres_server():
 
 
 @pytest.fixture(scope="session")
-def portal(tmp_path_factory):
+def shared_portal(tmp_path_factory):
     """`memoryportal serve` without models. Each test makes a workspace of its own in it."""
     with Portal(tmp_path_factory.mktemp("portal")) as portal:
         yield portal
+
+
+@pytest.fixture(scope="session")
+def portal(shared_portal):
+    """Its usual name. The client's tests give that name to a recording server."""
+    return shared_portal
 
 
 @pytest.fixture(scope="session")

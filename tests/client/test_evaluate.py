@@ -8,7 +8,6 @@ from memoryportal.client.errors import Problem
 from memoryportal.client.evaluation.matching import gives, supplier
 from memoryportal.client.evaluation.model import Model
 from memoryportal.client.evaluation.questions import Question, parse
-from tests.support.portal import Portal
 
 PYTHON_QUESTION = {"question": "Which Python does CI use?", "expected": "3.12"}
 QUESTIONS = {
@@ -24,15 +23,9 @@ CONTEXT = (
 )
 
 
-@pytest.fixture(scope="module")
-def portal(tmp_path_factory):
-    with Portal(tmp_path_factory.mktemp("portal")) as portal:
-        yield portal
-
-
 @pytest.fixture
-def agent(portal, monkeypatch, tmp_path):
-    agent = portal.new_team().agent
+def agent(shared_portal, monkeypatch, tmp_path):
+    agent = shared_portal.new_team().agent
     monkeypatch.setenv("MEMORYPORTAL_URL", agent.url)
     monkeypatch.setenv("MEMORYPORTAL_TOKEN", agent.token)
     monkeypatch.chdir(tmp_path)

@@ -8,7 +8,6 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.client import lines
-from tests.support.portal import Portal
 
 pytestmark = pytest.mark.live
 
@@ -35,20 +34,14 @@ get_user_model().objects.update(learn_from_coding=True)
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Portal(tmp_path_factory.mktemp("portal")) as server:
-        yield server
+def team(shared_portal):
+    return shared_portal.new_team()
 
 
-@pytest.fixture(scope="module")
-def team(server):
-    return server.new_team()
-
-
-def test_a_thousand_notes_fit_with_the_pin_first_and_the_rest_counted(laptop, server):
-    team = server.new_team()
+def test_a_thousand_notes_fit_with_the_pin_first_and_the_rest_counted(laptop, shared_portal):
+    team = shared_portal.new_team()
     assert team.admin.add("Never deploy on a Friday.")["pinned"]
-    assert server.run_python("-c", ADD_NOTES, team.slug).returncode == 0
+    assert shared_portal.run_python("-c", ADD_NOTES, team.slug).returncode == 0
     laptop.install(team.agent)
     context = laptop.start()
     assert len(context) < 10_000
@@ -77,9 +70,9 @@ def test_the_official_mcp_client_works_through_the_committed_configuration(lapto
     assert rule in recalled.content[0].text
 
 
-def test_the_portal_takes_messages_once_the_switch_is_on(laptop, server, team):
+def test_the_portal_takes_messages_once_the_switch_is_on(laptop, shared_portal, team):
     laptop.install(team.agent, "--tier", "full", "--send-messages")
     assert "Your switch is off" in laptop.memoryctl("doctor").stdout
-    assert server.run_python("-c", SWITCH_ON).returncode == 0
+    assert shared_portal.run_python("-c", SWITCH_ON).returncode == 0
     laptop.end(lines.write(laptop.folder / "a.jsonl", [lines.user(lines.RULE)]))
     assert "last session: 1 sent." in laptop.memoryctl("doctor").stdout
