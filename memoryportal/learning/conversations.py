@@ -16,13 +16,16 @@ from notes.models import Source
 Channel = Conversation.Channel
 
 
-def queue(conversation: Conversation, due_at: datetime | None = None) -> None:
-    is_chat = conversation.channel == Channel.CHAT
+def queue(
+    conversation: Conversation, due_at: datetime | None = None, *, just_said: bool = False
+) -> None:
+    # Only the first turn is urgent, or a long chat would keep held notes waiting.
+    chat_priority = Job.Priority.URGENT if just_said else Job.Priority.CHECK
     jobs.enqueue(
         evaluate,
         conversation.pk,
         workspace_id=conversation.member.workspace_id,
-        priority=Job.Priority.URGENT if is_chat else Job.Priority.FILING,
+        priority=chat_priority if conversation.channel == Channel.CHAT else Job.Priority.FILING,
         due_at=due_at,
     )
 

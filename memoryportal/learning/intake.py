@@ -62,7 +62,7 @@ def receive(
         conversation.had_messages |= bool(messages)
         if new or final:
             conversation.ended, conversation.last_heard_at = final, timezone.now()
-            conversations.queue(conversation)
+            conversations.queue(conversation, just_said=True)
         conversation.save()
 
         Receipt.objects.bulk_create(Receipt(member=actor.member, digest=key) for key in new)
