@@ -39,7 +39,7 @@ def check(folder, options):
 
 def survive(cluster, team, fault):
     cluster.wait_for_workers()
-    apis = [cluster.connect(team.agent, number) for number in range(4)]
+    apis = [cluster.connect(team.agent, number) for number in range(12)]
     team.admin.add("Use pnpm, never npm", kind="rule")
     team.admin.wait_until_idle()
     load = faults.Load(apis, pause=2, writing=fault is not kill_idle_worker)
