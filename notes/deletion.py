@@ -54,6 +54,8 @@ def erase_from(rows: QuerySet[Any], field: str, note: Note) -> None:
 
 
 def _erase(actor: Actor, note: Note) -> None:
+    # Runs record their entries without the workspace's lock. This makes them wait.
+    Note.objects.select_for_update().get(pk=note.pk)
     # Announced as leaving, so that whatever it held back is let go.
     note.status = Status.ARCHIVED
     lifecycle.save(note, Event.DELETED, actor=actor)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from guardian.shortcuts import assign_perm, get_objects_for_user
 
 from memoryportal.core.cache import RevisionCache
+from memoryportal.workspaces.locking import locked
 from memoryportal.workspaces.models import Member, Project, Scope, User, Workspace
 
 VIEW = "workspaces.view_scope"
@@ -45,14 +45,15 @@ def access_of(member: Member) -> Access:
     return _access.get(member.pk, member.workspace.access_revision, build)
 
 
-@transaction.atomic
 def open_scope(
     workspace: Workspace, *, owner: Member | None = None, project: Project | None = None
 ) -> Scope:
     """Get the scope, creating it with its grants if it is new."""
-    scope, created = Scope.objects.get_or_create(workspace=workspace, owner=owner, project=project)
-    if created:
-        assign_perm(VIEW, owner.user if owner else workspace.member_group, scope)
-        assign_perm(MANAGE, owner.user if owner else workspace.admin_group, scope)
+    # A grant updates the workspace's row. Taking that lock first rules out a deadlock.
+    with locked(workspace):
+        scope, created = workspace.scopes.get_or_create(owner=owner, project=project)
+        if created:
+            assign_perm(VIEW, owner.user if owner else workspace.member_group, scope)
+            assign_perm(MANAGE, owner.user if owner else workspace.admin_group, scope)
     workspace.refresh_from_db(fields=["access_revision"])
     return scope
