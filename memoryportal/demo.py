@@ -33,7 +33,7 @@ FROM_AGENTS = [
         "Checkout tests fail near midnight unless the clock is frozen.",
     ),
     ("Code", "constraint", "workshop-app", "The app must run on Android 10 workshop tablets."),
-    ("Code", "reference", "storefront", "Design tokens live in packages/ui/tokens.json."),
+    ("Code", "reference", "storefront", "Colours and spacing are defined in ui/theme.css."),
     ("Environment", "fact", "", "CI uses Python 3.12 and PostgreSQL 16."),
     ("Environment", "fact", "", "Staging is rebuilt every night at 02:00 from anonymised orders."),
     ("Environment", "constraint", "", "The courier's API accepts 60 requests a minute."),
