@@ -17,9 +17,9 @@ from memoryportal.judge.deberta import ADAPTED_LAYERS, FROZEN_LAYERS, Deberta, O
 from memoryportal.judge.layers import Packing, apply_head
 from memoryportal.judge.verdicts import Remark
 
-SURE_OF_SHARED = 0.9
+SURE_OF_SHARED = 0.98
 # Dropping a harmless fact costs less than keeping a sensitive one.
-SUSPECT_OF_SENSITIVE = 0.15
+SUSPECT_OF_SENSITIVE = 0.03
 
 
 class Score(IntEnum):

@@ -19,7 +19,8 @@ _LESSONS_FOR_FIRST_HEAD = 900
 _FLAGS = {Score.SHARED: "S", Score.PERMANENT: "!", Score.SENSITIVE: "*"}
 _EDGE_WEIGHT = 0.2
 _FLAG_WEIGHT = 0.5
-_PRECISION = 0.98
+# In missed notes.
+_COST_OF_JUNK = 3
 
 Heard = list[tuple[Example, list[Remark]]]
 
@@ -49,12 +50,13 @@ def hear(
 
 
 def least_certainty(heard: Heard) -> float:
-    """The lowest at which few enough of the messages that give a note should have given none."""
-    for percent in range(50, 99):
-        right = [_deserves_a_note(e) for e, said in heard if _kept(said, percent / 100)]
-        if sum(right) >= _PRECISION * len(right):
-            break
-    return percent / 100
+    """The threshold at which wrong and missed notes cost least."""
+
+    def cost(least: float) -> int:
+        outcomes = [(_deserves_a_note(e), bool(_kept(said, least))) for e, said in heard]
+        return _COST_OF_JUNK * outcomes.count((False, True)) + outcomes.count((True, False))
+
+    return min((percent / 100 for percent in range(50, 100, 5)), key=cost)
 
 
 def figures(heard: Heard, least: float) -> Iterator[Figure]:
