@@ -19,7 +19,8 @@ test: .venv/installed-dev
 	$(PYTEST) $(ARGS)
 
 test-postgres: .venv/installed-dev
-	$(BIN)/python -m tests.support.postgres $(PYTEST) -m "django_db and not model" $(ARGS)
+	$(BIN)/python -m tests.support.postgres $(PYTEST) \
+		-m "django_db and not model and not sweep" $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -50,7 +50,7 @@ FROM_AGENTS = [
     ("Inbox", "fact", "", "The courtyard gate is locked after 19:00."),
 ]
 BY_HAND = [
-    ("Working rules", "rule", "", "Ask before deleting data or changing anything in production."),
+    ("Working rules", "rule", "", "Ask the on-call engineer before restarting a database."),
     ("Working rules", "rule", "", "Dağıtım salı ve perşembe yapılır, cuma günü yapılmaz."),
     ("Writing", "rule", "", "Write to customers in plain words, without exclamation marks."),
     ("Customer rules", "rule", "", "Refunds over 500 euros need a second person's approval."),

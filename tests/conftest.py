@@ -63,7 +63,7 @@ def real_models(judge, monkeypatch):
 def postgres_server():
     if not postgres.find_binaries():
         pytest.skip("PostgreSQL is not installed (Debian: apt-get install postgresql).")
-    with postgres.Server() as server:
+    with postgres.Server("-c fsync=off") as server:
         yield server
 
 

@@ -61,7 +61,9 @@ def leaks(visitor):
 
     found = set()
     for route, _view in patterns():
-        for url in fill(route, values):
+        urls = list(fill(route, values))
+        # With its slash, an API route leads to the view that gets every id without one.
+        for url in urls[-1:] if route.startswith("/api/") and route.endswith("/") else urls:
             requests = [(browser.get, url, {}), (browser.get, f"{url}?{QUERY}", htmx)]
             if url.startswith("/api/"):
                 requests += [(token.get, url, {}), (token.get, f"{url}?{QUERY}", {})]
@@ -89,11 +91,13 @@ def personal(cast):
     return pin
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("visitor", ["teammate", "admin", "superuser", "outsider"])
 def test_a_personal_note_shows_on_no_route(cast, personal, visitor):
     assert leaks(getattr(cast, visitor)) == set()
 
 
+@pytest.mark.sweep
 def test_the_same_visit_does_find_it_for_its_owner(cast, personal):
     assert leaks(cast.owner) >= {
         "/api/v1/notes",
@@ -107,6 +111,7 @@ def test_the_same_visit_does_find_it_for_its_owner(cast, personal):
     }
 
 
+@pytest.mark.sweep
 def test_one_workspace_shows_on_no_route_of_another(cast):
     pin = cast.pin(f"Planted pin {MARKER}", topic=f"Topic {MARKER}")
     plant(cast.admin, shared_pin=pin, scope="workspace")

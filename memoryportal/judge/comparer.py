@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from memoryportal.judge.pairs import Label, Pair
@@ -25,10 +24,6 @@ QUICK = Reach(3, 0.6)
 THOROUGH = Reach(8, 0.45)
 # Many notes may contradict one new pin, and a copy of the pin among them must not hide those.
 FROM_A_PIN = Reach(12, 0.25)
-
-# Notes less close than this are seldom on one subject, so a conflict takes more evidence.
-_RELATED = 0.3
-_DOUBT_FOR_DISTANCE = 8
 
 
 @dataclass(frozen=True)
@@ -71,12 +66,9 @@ def read_closest(
     # The model expects the established note first.
     texts = [others[position].text for position in positions]
     pairs = [(note.text, text) if note_is_pinned else (text, note.text) for text in texts]
-    scores = logits(pairs)
-    distance = torch.from_numpy(_RELATED - closeness[positions]).clamp(min=0)
-    scores[:, Label.CONFLICT] -= _DOUBT_FOR_DISTANCE * distance
     return [
         Reading(position, row[Label.CONFLICT], row[Label.DUPLICATE])
-        for position, row in zip(positions, scores.softmax(1).tolist(), strict=True)
+        for position, row in zip(positions, logits(pairs).softmax(1).tolist(), strict=True)
     ]
 
 

@@ -9,8 +9,8 @@ from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.locking import locked
 from memoryportal.workspaces.models import Member, Project, Scope, User, Workspace
 
-VIEW = "workspaces.view_scope"
-MANAGE = "workspaces.change_scope"
+VIEW = "view_scope"
+MANAGE = "change_scope"
 
 
 @dataclass(frozen=True)

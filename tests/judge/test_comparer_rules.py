@@ -33,15 +33,6 @@ def test_the_closest_is_read_however_far_it_is():
     assert pairs_read([at(-0.3, "far")], Reach(8, 0.5)) == [("far", "note")]
 
 
-def test_the_same_evidence_counts_less_for_a_far_note():
-    def conflict(similarity):
-        other = [at(similarity, "other")]
-        [reading] = read_closest(lambda _: torch.zeros(1, 3), at(1, "note"), other, Reach(1, 0))
-        return reading.conflict
-
-    assert conflict(0.9) == conflict(0.4) > conflict(0.2) > conflict(0.05)
-
-
 def test_the_pin_comes_first():
     assert pairs_read([at(1, "other")], Reach(8, 0.5), note_is_pinned=True) == [("note", "other")]
 

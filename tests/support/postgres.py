@@ -19,6 +19,9 @@ def find_binaries():
 
 
 class Server:
+    def __init__(self, options=""):
+        self.options = options
+
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="memoryportal-postgres-"))
         # PostgreSQL refuses to run as root.
@@ -36,7 +39,7 @@ class Server:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} {self.options}"
         self._call("pg_ctl", "start", "--wait", "-l", "log", "-o", options)
 
     def crash(self):
@@ -59,7 +62,7 @@ class Server:
 if __name__ == "__main__":
     if not find_binaries():
         sys.exit("PostgreSQL is not installed (Debian: apt-get install postgresql).")
-    with Server() as server:
+    with Server("-c fsync=off") as server:
         environment = os.environ | {"TEST_DATABASE_URL": server.new_database()}
         status = subprocess.run(sys.argv[1:], env=environment).returncode
     sys.exit(status)

@@ -110,6 +110,7 @@ def contents(slug):
     )
 
 
+@pytest.mark.sweep
 def test_a_thousand_notes_move_to_an_empty_workspace(cast, vault):
     words = set(PIECES) - {"\t", "\n", "\x85", " ", "\ufeff"}
 
