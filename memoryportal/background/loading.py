@@ -85,6 +85,10 @@ def _load_judge() -> "Judge":
 
 def _load_embedder(*, download: bool) -> "Embedder":
     sources.locate(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=download)
+    import torch
+
     from memoryportal.judge.embedder import Embedder
 
-    return Embedder.load(settings.MODELS_DIR, download=False)
+    # A query is too small to share out: waking a second thread costs more than it saves.
+    torch.set_num_threads(1)
+    return Embedder.load(settings.MODELS_DIR, download=False, for_queries=True)

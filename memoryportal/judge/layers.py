@@ -83,6 +83,11 @@ class _FrozenProduct(torch.autograd.Function):
         return _multiply(gradients[0], context.dense.transposed), None
 
 
+def has_bfloat16() -> bool:
+    """Whether the processor multiplies in it, which takes about half the time."""
+    return bool(torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported())
+
+
 def apply_head(features: Tensor, weights: Mapping[str, Tensor]) -> Tensor:
     return (features - weights["centre"]) / weights["spread"] @ weights["head"] + weights["bias"]
 

@@ -40,3 +40,4 @@ for line in sys.stdin:
     results = CALLS[name](argument)["results"]
     took = (time.perf_counter() - start) * 1_000
     print(json.dumps([took, len(results)]), file=answers, flush=True)
+memory.vector_store.client.close()

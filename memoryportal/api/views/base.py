@@ -3,11 +3,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from memoryportal.api.inputs import MOST_RESULTS, PageQuery
+from memoryportal.api.outputs import Output
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import actor_of
@@ -33,7 +33,7 @@ class Endpoint(APIView):
     def page(
         self,
         items: Sequence[Any] | QuerySet[Any],
-        output: type[Serializer[Any]],
+        output: type[Output],
         load: Callable[[list[Any]], list[Any]] = list,
     ) -> Response:
         """One page of `items`. `load` turns them, once cut to size, into what `output` takes."""
@@ -42,7 +42,7 @@ class Endpoint(APIView):
         end = start + min(window.get("limit", DEFAULT_LIMIT), MOST_RESULTS)
         count = items.count() if isinstance(items, QuerySet) else len(items)
         following = replace_query_param(self.request.build_absolute_uri(), "offset", end)
-        results = output(load(list(items[start:end])), many=True).data
+        results = [output.of(item) for item in load(list(items[start:end]))]
         return Response(
             {"count": count, "next": following if end < count else None, "results": results}
         )

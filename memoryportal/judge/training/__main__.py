@@ -10,7 +10,8 @@ from platformdirs import user_cache_path
 from memoryportal.judge import stored
 from memoryportal.judge.comparer import Thresholds
 from memoryportal.judge.deberta import Deberta
-from memoryportal.judge.embedder import Embedder, MiniLM
+from memoryportal.judge.embedder import Embedder
+from memoryportal.judge.minilm import MiniLM
 from memoryportal.judge.pairs import PairModel
 from memoryportal.judge.training import (
     comparing,

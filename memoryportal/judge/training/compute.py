@@ -13,7 +13,7 @@ from torch import Tensor
 
 from memoryportal.judge import sources
 from memoryportal.judge.deberta import FROZEN_LAYERS, Deberta
-from memoryportal.judge.layers import Packing
+from memoryportal.judge.layers import Packing, has_bfloat16
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -32,8 +32,7 @@ def batches(items: Sequence[Item], size: int = _BATCH_SIZE) -> list[Sequence[Ite
 
 
 def speed_up(deberta: Deberta) -> None:
-    """Multiply in bfloat16 on processors that have it, which takes about half the time."""
-    if torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported():
+    if has_bfloat16():
         for layer in deberta.layers:
             for dense in layer.dense.values():
                 dense.halve_precision()

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 
 from memoryportal.judge import sources
-from memoryportal.judge.embedder import POOLED_LAYERS, MiniLM, project
+from memoryportal.judge.embedder import project
+from memoryportal.judge.minilm import POOLED_LAYERS, MiniLM
 from memoryportal.judge.training.compute import batches, in_parallel
 from memoryportal.judge.training.corpus import Pin
 from memoryportal.judge.verdicts import Known
