@@ -93,7 +93,7 @@ class _Layer:
 
 
 class _Linear:
-    """A query's time goes into reading the weights. Packed, they are read once and may be halved."""
+    """A query's time goes into reading weights. Packed, they are read once and may be halved."""
 
     def __init__(self, read: ReadWeight, names: Sequence[str], packed: bool) -> None:
         self._weight = torch.cat([read(f"{name}.weight") for name in names])
