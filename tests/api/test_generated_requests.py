@@ -13,6 +13,8 @@ from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.models import Token
 from tests.support.effort import EFFORT, SEED
 
+pytestmark = pytest.mark.sweep
+
 CHECKS = [
     checks.not_a_server_error,
     checks.status_code_conformance,

@@ -2,6 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+pytestmark = pytest.mark.sweep
+
 REQUESTS = {
     "post": lambda cast, pin: cast.agent.add(f"After {pin}", kind="rule"),
     "recall after a write": lambda cast, pin: cast.agent.run(project="api", query="note"),

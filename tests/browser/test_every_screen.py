@@ -17,13 +17,9 @@ def password(portal):
 
 @pytest.mark.parametrize(
     ("viewport", "theme", "language"),
-    [
-        (DESKTOP, "light", "tr"),
-        (DESKTOP, "dark", "en"),
-        (PHONE, "light", "en"),
-        (PHONE, "dark", "tr"),
-    ],
-    ids=["desktop-light-tr", "desktop-dark-en", "phone-light-en", "phone-dark-tr"],
+    # Each width, theme and language once. The longer Turkish words go on the narrow screen.
+    [(DESKTOP, "light", "en"), (PHONE, "dark", "tr")],
+    ids=["desktop-light-en", "phone-dark-tr"],
 )
 def test_it_fits_and_axe_finds_nothing_serious(
     portal, password, open_page, node_folder, theme, language

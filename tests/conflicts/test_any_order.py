@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
@@ -23,6 +24,8 @@ from tests.conflicts.promises import TEXTS, contradict, row_of
 from tests.support.cast import run_jobs
 from tests.support.effort import EFFORT, SEED
 from topics import actions as topics
+
+pytestmark = pytest.mark.sweep
 
 BY_HAND = [
     *(actions.archive_note, actions.restore_note, actions.pin_note, actions.unpin_note),

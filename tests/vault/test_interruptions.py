@@ -10,6 +10,8 @@ from django.db import transaction
 from memoryportal.vault import note_file
 from tests.vault.desk import Desk, InProcess
 
+pytestmark = pytest.mark.sweep
+
 
 class Killed(BaseException):
     pass

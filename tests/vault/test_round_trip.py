@@ -16,6 +16,8 @@ from notes.models import Kind, Link, Note, NoteResource
 from tests.vault.desk import Desk
 from topics.models import Topic
 
+pytestmark = pytest.mark.sweep
+
 PIECES = [
     *(": ", '"', "'", "😀", "İıŞşğÜ", "---", "\n---\n", "[[", "]]", "[[a|b]]", "#", "\\", "\t"),
     *("\n", "- ", "null", "no", "1.10", "{{date}}", "id: 1", "C#", "C++", "\x85", "\ufeff", " "),
@@ -110,7 +112,6 @@ def contents(slug):
     )
 
 
-@pytest.mark.sweep
 def test_a_thousand_notes_move_to_an_empty_workspace(cast, vault):
     words = set(PIECES) - {"\t", "\n", "\x85", " ", "\ufeff"}
 

@@ -10,7 +10,7 @@ from memoryportal.client.transport import Response
 from memoryportal.vault.note_file import NoteFile, render
 from tests.client.laptop import Laptop, login
 
-pytestmark = pytest.mark.live
+pytestmark = [pytest.mark.live, pytest.mark.sweep]
 
 
 @pytest.fixture
