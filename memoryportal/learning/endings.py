@@ -12,7 +12,6 @@ from memoryportal.core.text import without_secrets
 from memoryportal.learning import intake
 from memoryportal.learning.models import Conversation
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Token
 from notes import gate
 from notes.drafts import Draft, Origin
 from notes.models import Kind, Run, Source
@@ -58,7 +57,7 @@ def finish_run(
             % {"learnings": MOST_LEARNINGS, "attempts": MOST_ATTEMPTS}
         )
     # Whatever the token, these are an agent's words.
-    agent = replace(actor, rights=Token.Kind.AGENT)
+    agent = actor.as_agent()
     accepted = _receive_feedback(agent, run, feedback) if feedback else 0
     return Ending(
         learnings=[_submit(agent, run, draft) for draft in learnings],

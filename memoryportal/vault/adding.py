@@ -10,16 +10,11 @@ from memoryportal.vault.note_file import NoteFile
 from memoryportal.vault.results import Outcome, Result
 from memoryportal.workspaces import administration
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Token
 from notes import actions, drafts, gate
 from notes.drafts import Draft, Origin
 from notes.models import Note, Source, Status
 from topics import actions as topic_actions
 from topics.models import Topic
-
-
-def as_agent(actor: Actor) -> Actor:
-    return replace(actor, rights=Token.Kind.AGENT)
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ class Writer:
             self._open_project_and_topic(file)
         # What a person adds is pinned. An unpinned note, then, arrives as an agent's.
         unpinned = self.actor.is_person and file.pinned is False
-        decision = (replace(self, actor=as_agent(self.actor)) if unpinned else self).submit(file)
+        decision = (replace(self, actor=self.actor.as_agent()) if unpinned else self).submit(file)
         note, notices = decision.note, decision.notices
         if unpinned and self.actor.manages(note.scope_id):
             if file.confirmed:

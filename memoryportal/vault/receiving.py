@@ -35,7 +35,7 @@ def syncing_as(actor: Actor, mark: str, as_person: bool | None) -> Actor:
     actor.require_member_rights()
     require_mark(actor, mark)
     if not as_person:
-        return adding.as_agent(actor)
+        return actor.as_agent()
     actor.require_person()
     return actor
 

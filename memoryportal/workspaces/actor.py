@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
@@ -39,6 +39,10 @@ class Actor:
     def projects(self) -> list[Project]:
         shared = (scope for scope in self.scopes.values() if not scope.is_personal)
         return sorted((scope.project for scope in shared if scope.project), key=str)
+
+    def as_agent(self) -> "Actor":
+        """The same member and client, with an agent's rights."""
+        return replace(self, rights=Token.Kind.AGENT)
 
     def member_manages(self, scope_id: int) -> bool:
         """Whether the person behind this actor could change the scope's notes by hand."""

@@ -6,7 +6,6 @@ from enum import StrEnum
 
 from memoryportal.core.errors import Refusal
 from memoryportal.core.text import digest
-from memoryportal.vault.adding import as_agent
 from memoryportal.vault.importing.items import Item
 from memoryportal.vault.importing.known import Known, awaits_pin
 from memoryportal.vault.importing.vetting import opens_project, vetted
@@ -57,7 +56,7 @@ def link(actor: Actor, note_id: int, targets: Sequence[int]) -> Receipt:
         present = note.links_out.filter(kind=Link.Kind.RELATED).values_list("target", flat=True)
         if not (missing := set(targets) - {note.pk, *present}):
             return Receipt(Outcome.KNOWN, note.pk)
-        set_links(actor if note.pinned else as_agent(actor), note.pk, add=sorted(missing))
+        set_links(actor if note.pinned else actor.as_agent(), note.pk, add=sorted(missing))
     except Refusal as refusal:
         return Receipt(Outcome.REFUSED, message=refusal.message)
     return Receipt(Outcome.CREATED, note.pk)
@@ -82,7 +81,7 @@ def _store(actor: Actor, item: Item, known: Known) -> Receipt:
         idempotency_key=digest("import", item.scope, item.project, item.text),
     )
     # What a person writes is pinned, and importing a file is not vouching for each line.
-    decision = gate.submit(actor if item.pinned else as_agent(actor), draft)
+    decision = gate.submit(actor if item.pinned else actor.as_agent(), draft)
     if decision.outcome != gate.Outcome.CREATED:
         return Receipt(Outcome.KNOWN, decision.note.pk)
     if item.confirmed and not decision.note.confirmed:
