@@ -48,7 +48,7 @@ def leaks(visitor):
         "int": sorted({*note_ids, *conflict_ids, *topic_ids}),
         "slug": ["team", "elsewhere"],
         "path": ["card:1"],
-        "str": ["card:1"],
+        "str": ["card:1", "api"],
     }
     bodies = [
         {},
@@ -118,6 +118,19 @@ def test_one_workspace_shows_on_no_route_of_another(cast):
     cast.outsider.user.is_superuser = cast.outsider.user.is_staff = True
     cast.outsider.user.save()
     assert leaks(cast.outsider) == set()
+
+
+def test_no_other_vault_gets_a_personal_note_by_asking_or_by_naming_its_id(cast, personal):
+    ids = Note.objects.values_list("pk", flat=True)
+    known = [{"path": f"notes/{pk}.md", "note": pk, "born_here": True} for pk in ids]
+
+    def holds_marker(person):
+        response = person.by_hand.post("vault/files", personal=True, known=known)
+        assert response.status_code == 200
+        return MARKER in response.text
+
+    visitors = (cast.teammate, cast.admin, cast.superuser, cast.outsider)
+    assert [holds_marker(person) for person in (cast.owner, *visitors)] == [True] + [False] * 4
 
 
 def test_a_hidden_note_answers_exactly_as_a_missing_one(cast, personal):
