@@ -8,19 +8,21 @@ CHECK := MEMORYPORTAL_DATA_DIR=.venv/check-data DATABASE_URL= $(BIN)
 # The tests start hundreds of interpreters, and each would compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-postgres lint messages
+.PHONY: run install test test-postgres coding-clients lint messages
 
 run: install
 	$(BIN)/memoryportal serve $(ARGS)
 
 install: .venv/installed
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(if $(shell command -v npm),coding-clients)
 	$(PYTEST) $(ARGS)
 
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.support.postgres $(PYTEST) \
 		-m "django_db and not model and not sweep" $(ARGS)
+
+coding-clients: .coding-clients/installed
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -48,3 +50,10 @@ $(BIN)/pip:
 	@echo "Installing into .venv. The first time takes a few minutes."
 	$(PIP) --no-compile --editable '.[dev]'
 	@touch .venv/installed $@
+
+.coding-clients/installed: tests/support/coding/package.json
+	@echo "Installing Claude Code and Codex into .coding-clients, about 700 MB."
+	mkdir -p .coding-clients
+	cp $< .coding-clients
+	npm install --prefix .coding-clients --silent --no-audit --no-fund --ignore-scripts
+	@touch $@

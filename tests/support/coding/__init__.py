@@ -1,0 +1,1 @@
+"""The real Claude Code and Codex, run against a stand-in for the model."""
