@@ -36,7 +36,7 @@ def killed_after(steps, person):
     writes = {"fast-import", "update-index"}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "replace", counted(os.replace))
-        patch.setattr(subprocess, "run", counted(subprocess.run, lambda git: git[1] in writes))
+        patch.setattr(subprocess, "run", counted(subprocess.run, writes.intersection))
         yield portal
 
 

@@ -7,24 +7,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from memoryportal.client.errors import Problem
+from memoryportal.client.project.git import UNFINISHED as UNFINISHED
 from memoryportal.client.project.git import Git, GitFailed
 
-UNFINISHED = {
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-}
 UNTRACKED = "??"
 PATHS_ON_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
 def require_nothing_unfinished(git: Git) -> None:
-    private = Path(git.run("rev-parse", "--absolute-git-dir"))
-    for marker, operation in UNFINISHED.items():
-        if (private / marker).exists():
-            raise Problem(f"A {operation} is in progress. Finish or abort it, then close.")
+    if operation := git.unfinished():
+        raise Problem(f"A {operation} is in progress. Finish or abort it, then close.")
 
 
 def name_in(git: Git, path: str | Path) -> str:

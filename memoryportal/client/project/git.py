@@ -1,16 +1,30 @@
-"""Runs the real Git."""
+"""Runs the real Git, for projects and the vault. Only Git knows how it stores a repository."""
 
 from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from memoryportal.client.errors import Problem
 
 # Set inside a Git hook, where they would lead every command to the hook's repository.
-_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_LOCATORS = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+)
+UNFINISHED = {
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+}
 
 
 class GitFailed(Problem):
@@ -25,8 +39,7 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def run(self, *arguments: str, given: Iterable[str] = ()) -> str:
-        """`given` goes to standard input, each item ended by NUL."""
+    def output(self, *arguments: str, stdin: bytes = b"") -> bytes:
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -36,7 +49,7 @@ class Git:
             done = subprocess.run(
                 ["git", "-C", str(self.folder), *self.options, *arguments],
                 env={**inherited, **dict(self.variables)},
-                input=b"".join(os.fsencode(item) + b"\0" for item in given),
+                input=stdin,
                 capture_output=True,
                 timeout=self.seconds,
             )
@@ -44,10 +57,18 @@ class Git:
             raise Problem("Git is not installed, or not on PATH.") from None
         except subprocess.TimeoutExpired:
             raise GitFailed(f"git {arguments[0]} did not finish in time.") from None
+        if done.returncode < 0:
+            # Not a GitFailed, which `ask` would take for an answer.
+            raise Problem(f"git {arguments[0]} was killed.")
         if done.returncode:
             said = (done.stderr + done.stdout).decode(errors="replace").strip()
             raise GitFailed(said or f"git {arguments[0]} failed without saying why.")
-        return os.fsdecode(done.stdout).removesuffix("\n")
+        return done.stdout
+
+    def run(self, *arguments: str, given: Iterable[str] = ()) -> str:
+        """`given` goes to standard input, each item ended by NUL."""
+        stdin = b"".join(os.fsencode(item) + b"\0" for item in given)
+        return os.fsdecode(self.output(*arguments, stdin=stdin)).removesuffix("\n")
 
     def records(self, *arguments: str) -> list[str]:
         """The output of a command that was given -z."""
@@ -65,6 +86,32 @@ class Git:
 
     def branch(self) -> str:
         return self.ask("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+
+    def unfinished(self) -> str:
+        """The operation that is in progress, if one is."""
+        for marker, operation in UNFINISHED.items():
+            if marker.endswith("_HEAD"):
+                found = bool(self.ask("rev-parse", "--quiet", "--verify", marker))
+            else:
+                # No ref lasts through a whole rebase.
+                found = (self.folder / self.run("rev-parse", "--git-path", marker)).exists()
+            if found:
+                return operation
+        return ""
+
+    def objects(self, names: Collection[str]) -> dict[str, bytes]:
+        """The content of those of these objects that exist."""
+        if not names:
+            return {}
+        output = self.output("cat-file", "--batch", stdin="\n".join([*names, ""]).encode())
+        found, start = {}, 0
+        for name in names:
+            end = output.index(b"\n", start)
+            size, start = output[start:end].split()[-1], end + 1
+            if size.isdigit():
+                found[name] = output[start : start + int(size)]
+                start += int(size) + 1
+        return found
 
     def top(self) -> Path:
         top = Path(self.run("rev-parse", "--show-toplevel")).resolve()

@@ -47,7 +47,7 @@ class Journal(NamedTuple):
         tree, left = git.tree(), []
         if git.last_sync() == self.follows:
             left = self._write(folder)
-            self._commit(folder, git, tree, self._manifest_without(left, git))
+            self._commit(folder, git, git.hashes(), self._manifest_without(left, git))
             committed = git.tree()
             paths = {path for path in paths if committed.get(path) != tree.get(path)}
         git.unstage(paths)

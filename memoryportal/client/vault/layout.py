@@ -44,6 +44,10 @@ def is_guide(path: str) -> bool:
     return bool(_GUIDE.fullmatch(path))
 
 
+def is_synced(path: str) -> bool:
+    return is_rendered(path) or is_guide(path) or path == MANIFEST
+
+
 def in_use(path: str) -> bool:
     return path.startswith(f"{NOTES}/")
 
@@ -62,6 +66,6 @@ def with_plain_newlines(content: str) -> str:
 
 
 def blob_id(content: str) -> str:
-    """Git's own name for this content, so that a hash also finds the file in the history."""
+    """The hash of the sync protocol and of manifests. It is no object id: ask Git for those."""
     data = content.encode(errors="replace")
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

@@ -47,7 +47,7 @@ class Sync:
             return 0
 
         upload = self._upload(survey)
-        plan = Plan(self.folder, upload, self.git.tree())
+        plan = Plan(self.folder, upload, self.git.hashes())
         difference = self.remote.difference(plan.known(), plan.taken(), personal=self.personal)
         plan.take(difference)
         summary = _summary(upload, plan.steps)
@@ -74,7 +74,8 @@ class Sync:
         return len(survey.refused) + upload.outcomes["refused"]
 
     def _upload(self, survey: Survey) -> Upload:
-        bases = self.git.contents({change.entry.hash for change in survey.changes if change.entry})
+        entries = (change.entry for change in survey.changes if change.entry)
+        bases = self.git.by_hash({entry.hash: entry.path for entry in entries})
         if not self.personal:
             # A personal note whose file goes together with the request for it is not deleted.
             survey.changes = [
