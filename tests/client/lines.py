@@ -60,12 +60,16 @@ MACHINE_ORIGINS = [
     "observer-activity",
     "unclassified",
 ]
+HUMAN = {"kind": "human"}
 IMAGE = {"type": "image", "source": {"data": PRIVATE}}
 
 # Each holds RULE as the person's words, and nothing else of theirs.
 CLAUDE_TYPED = {
     "an old line": user(RULE),
     "a typed line": user([text(RULE)], origin={"kind": "human"}, promptSource="typed"),
+    "a front end's line": user(RULE, promptSource="sdk", origin=HUMAN, entrypoint="sdk-ts"),
+    "a front end's queued line": queued(RULE, origin=HUMAN) | {"entrypoint": "sdk-ts"},
+    "an editor's unmarked line": user([text(RULE)], promptSource="sdk", entrypoint="claude-vscode"),
     "a queued line": user(RULE, promptSource="queued"),
     "a queued attachment": queued(RULE),
     "a queued attachment in blocks": queued([text(RULE), IMAGE], origin={"kind": "human"}),
@@ -126,6 +130,14 @@ CLAUDE_NOT_TYPED = {
         f"source {source}": user(PRIVATE, promptSource=source)
         for source in ("system", "sdk", "suggestion_accepted")
     },
+    "an SDK script": user([text(PRIVATE)], promptSource="sdk", entrypoint="sdk-py"),
+    "an older script": user(PRIVATE, entrypoint="sdk-cli"),
+    "a script's queued line": queued(PRIVATE) | {"entrypoint": "sdk-ts"},
+    "a script that an editor ran": user(PRIVATE, promptSource="sdk", entrypoint="claude-vscode"),
+    "an editor's notification": user(
+        [text(PRIVATE)], promptSource="sdk", entrypoint="claude-vscode", origin={"kind": "peer"}
+    ),
+    "an accepted suggestion": user(PRIVATE, promptSource="suggestion_accepted", origin=HUMAN),
     "hook feedback": user(f"Stop hook feedback:\n{PRIVATE}"),
     "an interruption": user([text(f"[Request interrupted by user] {PRIVATE}")]),
     "a queued notification": queued(PRIVATE, commandMode="task-notification"),

@@ -85,6 +85,20 @@ def test_an_unknown_format_is_called_unreadable(record, read):
     assert read(record) == ([], True)
 
 
+def test_a_fork_in_which_nothing_was_typed_counts_as_nothing(read):
+    assert read(meta(forked_from_id="a"), lines.event(type="new-bookkeeping")) == ([], False)
+    assert read(lines.CLAUDE_NOT_TYPED["a summary"]) == ([], False)
+
+
+def test_a_codex_fork_with_a_reply_to_no_known_prompt_is_unreadable(read):
+    assert read(meta(forked_from_id="a"), lines.response("assistant", "Done.")) == ([], True)
+
+
+def test_a_codex_script_stays_one_where_turns_name_no_trigger(read):
+    turn = lines.event(type="task_started", turn_attribution={"turn_trigger": None})
+    assert read(meta(source="exec"), turn, said(RULE)) == ([], False)
+
+
 def test_damaged_lines_are_skipped(tmp_path):
     path = lines.write(tmp_path / "a.jsonl", [user(RULE)])
     line = path.read_bytes().strip()

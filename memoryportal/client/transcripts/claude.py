@@ -18,6 +18,8 @@ from memoryportal.client.transcripts.records import (
 
 _TYPED_SOURCES = (None, "typed", "queued")
 _SCRIPTED_SOURCES = ("sdk", "suggestion_accepted", "system")
+# Front ends that do not always mark a person's message with its origin.
+_EDITORS = ("claude-vscode", "claude-desktop")
 _NOT_TYPED_FLAGS = (
     "isSidechain",
     "isMeta",
@@ -42,6 +44,8 @@ def read(path: Path) -> Transcript:
     found: dict[str, Message] = {}
     recognised = False
     for record in records(path, (b'"user"', b'"queued_command"')):
+        # A fork of a compacted session may hold no prompt but the summary.
+        recognised |= record.get("isCompactSummary") is True
         parts = _prompt(record)
         if not parts or record.get("promptSource") not in _TYPED_SOURCES + _SCRIPTED_SOURCES:
             continue
@@ -80,8 +84,22 @@ def _from_human(record: Record) -> bool:
     return origin is None or as_record(origin).get("kind") == "human"
 
 
+def _by_a_person(record: Record) -> bool:
+    """Front ends and scripts both come in through the SDK."""
+    source, entrypoint = record.get("promptSource"), str(record.get("entrypoint"))
+    # Older lines and queued ones name no source.
+    if source != "sdk" and not (source is None and entrypoint.startswith("sdk-")):
+        return source in _TYPED_SOURCES
+    origin = as_record(record.get("attachment") or record).get("origin")
+    if as_record(origin).get("kind") == "human":
+        return True
+    # A `claude -p` that an editor's agent runs inherits the entrypoint, but writes no blocks.
+    content = as_record(record.get("message")).get("content")
+    return entrypoint in _EDITORS and isinstance(content, list)
+
+
 def _typed(record: Record, parts: list[str]) -> str:
-    if record.get("promptSource") not in _TYPED_SOURCES:
+    if not _by_a_person(record):
         return ""
     text = _cut_spans("\n".join(parts)).strip()
     if text.startswith(_MACHINE_OPENINGS) or _COMMAND.search(text) or _MACHINE_TAG.search(text):

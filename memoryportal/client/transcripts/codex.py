@@ -25,18 +25,33 @@ _INJECTED = re.compile(
 def read(path: Path) -> Transcript:
     meta = _meta(path)
     source = meta.get("source")
-    by_subagent = source == "subagent" or "subagent" in as_record(source)
-    if by_subagent or source == "exec" or meta.get("originator") == "codex_exec":
+    if source == "subagent" or "subagent" in as_record(source):
         return Transcript([], unreadable=False)
+    began_as_script = source == "exec" or meta.get("originator") == "codex_exec"
     lineage = _first_ancestor(path, meta)
     found: dict[str, Message] = {}
-    recognised = False
-    for record in records(path, (b'"user_message"', b'"UserMessage"')):
+    recognised = scripted = began_as_script
+    names_scripts = not began_as_script
+    for record in records(path, (b'"user_message"', b'"UserMessage"', b'"turn_trigger"')):
+        # A script can resume a person's thread, and a person a script's.
+        turn = as_record(as_record(record.get("payload")).get("turn_attribution"))
+        if "turn_trigger" in turn:
+            # A version that gives a script's first turn no trigger cannot tell them apart.
+            names_scripts |= turn["turn_trigger"] == "exec"
+            scripted = turn["turn_trigger"] == "exec" or not names_scripts
         if parts := _prompt(record):
             recognised = True
-            if text := _typed("\n".join(parts)):
+            if not scripted and (text := _typed("\n".join(parts))):
                 found.setdefault(text, message(record, text, lineage, text))
-    return Transcript(list(found.values()), unreadable=not recognised)
+    unreadable = not recognised and not _is_idle_fork(path, meta)
+    return Transcript(list(found.values()), unreadable=unreadable)
+
+
+def _is_idle_fork(path: Path, meta: Record) -> bool:
+    """A fork only points to its history. A reply in it shows that there was a prompt too."""
+    payloads = (as_record(record.get("payload")) for record in records(path, (b'"assistant"',)))
+    is_fork = bool(meta.get("forked_from_id") or meta.get("history_base"))
+    return is_fork and not any(payload.get("role") == "assistant" for payload in payloads)
 
 
 def _meta(path: Path) -> Record:
