@@ -28,12 +28,12 @@ class Desk(Laptop):
         return self.project("close", "-m", "Add the parser", *arguments, **options)
 
     def committed(self, cwd=None):
-        """What the last commit changed, besides the two files that every close does."""
+        """What the last commit changed, besides the files that are the close's own."""
         show = ("show", "--format=", "--name-only", "--no-renames", "-z")
         names = set(self.git(*show, cwd=cwd).split("\0")[:-1])
         own = {"docs/CURRENT_STATE.md", "docs/WORKLOG.md"}
         assert names >= own
-        return names - own
+        return names - own - {"docs/.gitattributes"}
 
     def hook_script(self, name, script):
         self.write({f".git/hooks/{name}": f"#!/bin/sh\n{script}\n"})

@@ -1,15 +1,17 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from memoryportal.client import findings
-from memoryportal.client.project import checkouts, closing, remotes, scanning, telling
+from memoryportal.client.project import checkouts, closing, merging, remotes, scanning, telling
 from memoryportal.client.project.documents import NEW_STATE, NEW_WORKLOG, Document, decode
 from memoryportal.client.project.git import Git
-from memoryportal.client.project.names import STATE, WORKLOG
+from memoryportal.client.project.names import KNOWN_ONLY, STATE, WORKLOG
+from memoryportal.client.repository import Repository
 from memoryportal.client.terminal import say
 
 SECTIONS = {"milestone": "Milestones", "open": "Open gates", "blocker": "Blockers", "next": "Next"}
@@ -44,7 +46,8 @@ def _init(arguments: list[str]) -> int:
         if document.original is None:
             document.save()
         say(f"{'Created' if document.original is None else 'Kept'} {document.name}.")
-    checkouts.remember(repository)
+    merging.define_driver(git)
+    _remember(repository)
     address = remotes.address_of(git)
     say(telling.fill_card(repository.link(), project, address=address, purpose=options.purpose))
     if state.original is None:
@@ -57,6 +60,8 @@ def _close(arguments: list[str]) -> int:
     cut = arguments.index("--") if "--" in arguments else len(arguments)
     options = _close_parser().parse_intermixed_args(arguments[:cut])
     repository, project = checkouts.here()
+    if os.environ.get(KNOWN_ONLY):
+        checkouts.require_known(repository)
     given = {title: getattr(options, name) for name, title in SECTIONS.items()}
     job = closing.Job(
         summary=options.summary,
@@ -73,10 +78,14 @@ def _close(arguments: list[str]) -> int:
     for line in (*(f"  {name}" for name in closed.files), *closed.remarks):
         say(line)
     say(telling.log_close(link, project, closed.entry))
-    # The home folder may be read-only in an agent's sandbox, and the close has succeeded.
+    _remember(repository)
+    return 0
+
+
+def _remember(repository: Repository) -> None:
+    # The home folder may be read-only in an agent's sandbox, and the work is done.
     with suppress(OSError):
         checkouts.remember(repository)
-    return 0
 
 
 def _close_parser() -> argparse.ArgumentParser:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from memoryportal.client import home, logins
 from memoryportal.client.errors import Problem
 from memoryportal.client.project.documents import Document
-from memoryportal.client.project.git import Git
+from memoryportal.client.project.git import Git, ReadOnlyGit
 from memoryportal.client.project.names import STATE
 from memoryportal.client.repository import LINK_FILE, Repository
 from memoryportal.client.setup.plan import CHECKOUTS
@@ -50,6 +50,17 @@ def remember(repository: Repository) -> None:
     home.put(FILE, str(checkout.root), {"project": checkout.project, "login": checkout.login})
 
 
+def require_known(repository: Repository) -> None:
+    """A sandboxed agent can make a repository with any hooks, but cannot write these records."""
+    recorded = {*home.read(FILE), *home.read(CHECKOUTS)}
+    roots = [root for root in (repository.root, repository.main) if str(root) in recorded]
+    if _git_folder(repository.root) not in map(_git_folder, roots):
+        raise Problem(
+            "Nothing was closed: this command leaves the sandbox only in a checkout that memoryctl"
+            " knows. Have memoryctl project init run here once, outside the sandbox."
+        )
+
+
 def known(folders: Sequence[Path]) -> list[Checkout]:
     """Those where install, init or close ran, the current one, and those in or among `folders`."""
     found = {
@@ -79,6 +90,10 @@ def _read(repository: Repository) -> Checkout:
             project = link.project or _stated_project(repository.root)
             return Checkout(root, project, logins.key(link.url, link.workspace))
     return Checkout(root, _stated_project(repository.root), "")
+
+
+def _git_folder(root: Path) -> Path:
+    return (root / ReadOnlyGit(root).run("rev-parse", "--git-common-dir")).resolve()
 
 
 def _stated_project(root: Path) -> str:

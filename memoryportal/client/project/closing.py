@@ -7,16 +7,17 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import NamedTuple
 
 from memoryportal.client.errors import Problem
-from memoryportal.client.project import committing
+from memoryportal.client.project import committing, merging
 from memoryportal.client.project.documents import NEW_STATE, NEW_WORKLOG, Document
 from memoryportal.client.project.git import Git
 from memoryportal.client.project.log import Entry
-from memoryportal.client.project.names import RUNS, STATE, WORKLOG
+from memoryportal.client.project.names import ATTRIBUTES, RUNS, STATE, WORKLOG
 
 KINDS = ("milestone", "decision", "direction")
 STATUSES = ("PASS", "FAIL", "BLOCKED", "IN_PROGRESS", "ABANDONED", "OPEN_GATE")
@@ -60,7 +61,7 @@ def close(root: Path, project: str, job: Job) -> Closed:
     # With the commit before it, the file differs at every close, however soon that follows.
     refs = ", ".join(filter(None, [branch, before and f"after {before[:10]}", report_name]))
     line = f"{day} · {job.kind} · {job.summary} · refs: {refs}"
-    for title, items in {**job.sections, "Last close": [line]}.items():
+    for title, items in {**job.sections, merging.LAST_CLOSE: [line]}.items():
         state.set_section(title, items)
     worklog = Document(root, WORKLOG, if_missing=NEW_WORKLOG)
 
@@ -71,13 +72,27 @@ def close(root: Path, project: str, job: Job) -> Closed:
         if report:
             report.save()
         own = [committing.name_in(git, document.path) for document in documents]
+        if lines := merging.lacking_attributes(root):
+            # A link, or a file that is not UTF-8, is left alone.
+            with suppress(Problem):
+                documents.append(attributes := Document(root, ATTRIBUTES))
+                own += _append_attributes(git, attributes, lines)
         committed = committing.commit(git, [*named, *own], job.summary)
     finally:
         if (commit := git.head()) == before:
             for document in documents:
                 document.restore()
+    merging.define_driver(git)
     entry = Entry(job.summary, commit, branch, report_name, at)
     return Closed(entry, sorted(committed), _remarks(git, committed, state))
+
+
+def _append_attributes(git: Git, attributes: Document, lines: str) -> list[str]:
+    """Returns the file's name, unless Git ignores it or someone's uncommitted work is in it."""
+    name = committing.name_in(git, attributes.path)
+    was_changed = committing.changes(git, [name])
+    attributes.append(lines)
+    return [] if was_changed else list(committing.changes(git, [name]))
 
 
 def _checked(job: Job) -> Job:
@@ -107,9 +122,9 @@ def _report(root: Path, job: Job, day: str, at: str) -> Document:
     words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode().lower())
     stem = f"{day}_{'-'.join(words[:6])[:50].strip('-') or 'run'}"
     runs = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    run = next(run for run in runs if not os.path.lexists(root / RUNS / f"{run}.md"))
-    report = Document(root, f"{RUNS}/{run}.md", if_missing=f"{job.report}".rstrip() + "\n")
     git = Git(root)
+    run = next(run for run in runs if not _is_taken(git, f"{RUNS}/{run}.md"))
+    report = Document(root, f"{RUNS}/{run}.md", if_missing=f"{job.report}".rstrip() + "\n")
     report.set_fields(
         {
             "type": "run-report",
@@ -122,6 +137,12 @@ def _report(root: Path, job: Job, day: str, at: str) -> Document:
         }
     )
     return report
+
+
+def _is_taken(git: Git, name: str) -> bool:
+    """On another branch too, whose report would conflict with this one in a merge."""
+    in_history = git.ask("rev-list", "-1", "--all", "--", name)
+    return os.path.lexists(git.folder / name) or bool(in_history)
 
 
 def _remarks(git: Git, committed: dict[str, str], state: Document) -> list[str]:

@@ -75,15 +75,16 @@ class Document:
         """Replace what stands under a second-level heading with a list."""
         listing = "".join(f"- {item}\n" for item in items)
         section = f"## {title}\n" + (f"\n{listing}" if listing else "")
-        body_start = len(self.text) - len(self._split()[1])
-        headings = [m for m in _CODE_OR_HEADING.finditer(self.text, body_start) if m["level"]]
-        ends = [*(heading.start() for heading in headings[1:]), len(self.text)]
-        for heading, end in zip(headings, ends):
-            if heading["level"] == "##" and heading["title"].strip(" \t#").lower() == title.lower():
-                rest = self.text[end:]
-                self.text = self.text[: heading.start()] + section + (rest and f"\n{rest}")
-                return
-        self.text = f"{self.text.rstrip()}\n\n{section}"
+        if span := self._span_of(title):
+            rest = self.text[span.stop :]
+            self.text = self.text[: span.start] + section + (rest and f"\n{rest}")
+        else:
+            self.text = f"{self.text.rstrip()}\n\n{section}"
+
+    def items(self, title: str) -> list[str]:
+        """The list under a second-level heading."""
+        span = self._span_of(title)
+        return re.findall("^- (.*)", self.text[span], re.M) if span else []
 
     def save(self) -> None:
         write_whole(self.path, (self._mark + self.text.replace("\n", self._newline)).encode())
@@ -99,6 +100,15 @@ class Document:
             self.path.unlink(missing_ok=True)
         else:
             write_whole(self.path, self.original)
+
+    def _span_of(self, title: str) -> slice | None:
+        body_start = len(self.text) - len(self._split()[1])
+        headings = [m for m in _CODE_OR_HEADING.finditer(self.text, body_start) if m["level"]]
+        ends = [*(heading.start() for heading in headings[1:]), len(self.text)]
+        for heading, end in zip(headings, ends):
+            if heading["level"] == "##" and heading["title"].strip(" \t#").lower() == title.lower():
+                return slice(heading.start(), end)
+        return None
 
     def _split(self) -> tuple[str, str]:
         if found := _FRONT_MATTER.match(self.text):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,8 +37,10 @@ def _uncommitted(git: Git) -> list[str]:
     tree = _listed(git, "ls-tree", "-r", "-z", "HEAD", *memory) if git.head() else []
     committed = {name: blob for name, (_mode, _type, blob) in tree}
     changed = set(git.records("ls-files", "-z", "--others", "--exclude-standard", *memory))
-    for name, (tag, _mode, blob, _stage) in _listed(git, "ls-files", "-z", "-t", "-s", *memory):
-        as_staged = tag == OUTSIDE_SPARSE_CHECKOUT or _holds(git.folder / name, blob)
+    index = _listed(git, "ls-files", "-z", "-t", "-s", *memory)
+    staged = git.objects({blob for _, (tag, _, blob, _) in index if tag != OUTSIDE_SPARSE_CHECKOUT})
+    for name, (tag, _mode, blob, _stage) in index:
+        as_staged = tag == OUTSIDE_SPARSE_CHECKOUT or _holds(git.folder / name, staged.get(blob))
         if committed.pop(name, None) != blob or not as_staged:
             changed.add(name)
     return sorted(changed | committed.keys())
@@ -50,25 +51,25 @@ def _listed(git: Git, *arguments: str) -> list[tuple[str, list[str]]]:
     return [(name, fields.split()) for fields, _, name in rows]
 
 
-def _holds(path: Path, blob: str) -> bool:
+def _holds(path: Path, staged: bytes | None) -> bool:
     if path.is_symlink():
         content = os.fsencode(path.readlink())
     elif path.is_file():
         content = path.read_bytes()
     else:
         return False
-    algorithm = "sha1" if len(blob) == 40 else "sha256"
-    return any(
-        hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form)).hexdigest() == blob
-        for form in (content, content.replace(b"\r\n", b"\n"))
-    )
+    return staged in (content, content.replace(b"\r\n", b"\n"))
 
 
 def _commits_since_state(git: Git) -> int:
     if not (last := git.last_change_of(STATE)):
         return 0
     other_files = (".", *(f":(exclude){name}" for name in PROJECT_MEMORY))
-    return int(git.run("rev-list", "--count", f"{last}..HEAD", "--", *other_files))
+    # A merged branch's own close covers its commits, whichever state the merge kept.
+    closes = git.run("rev-list", "--full-history", "--no-merges", "HEAD", "--", STATE).split()
+    covered = "".join(f"^{commit}\n" for commit in (last, *closes)).encode()
+    count = ("rev-list", "--count", "--no-merges", "--stdin", "HEAD", "--", *other_files)
+    return int(git.output(*count, stdin=covered))
 
 
 def _worktrees(git: Git) -> Iterator[tuple[Path, dict[str, str]]]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from memoryportal.client import home
 from memoryportal.client.repository import LINK_FILE, Link
-from memoryportal.client.setup import texts
+from memoryportal.client.setup import sandbox, texts
 from memoryportal.client.setup.edits import Edit, LinkFile, OwnedFile, Section
 from memoryportal.client.setup.json_edits import Hooks, McpServer
 from memoryportal.client.setup.toml_edits import McpTable
@@ -46,6 +46,7 @@ def parts(root: Path, link: Link | None) -> Iterator[Part]:
         yield Part(pointer, "skill", OwnedFile(skill.pointer), claude)
 
     yield Part(".mcp.json", "MCP server", McpServer(_server()), claude)
+    yield Part(sandbox.RULES_FILE, "rule for closing", sandbox.RULES, codex)
     yield Part(".codex/config.toml", "MCP server", McpTable(_server()), codex)
     # Cursor does not promise to start a server in the project's folder.
     yield Part(".cursor/mcp.json", "MCP server", McpServer(_server("${workspaceFolder}")), cursor)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memoryportal.client import home
 from memoryportal.client.project.names import RUNS, STATE, WORKLOG
+from memoryportal.client.setup.sandbox import CLOSE_IN_CODEX
 
 SERVER_NAME = "memoryportal"
 LAUNCHER = f"~/{home.FOLDER_NAME}/memoryctl"
@@ -111,8 +112,10 @@ SKILLS = (
    names of a renamed one. Leave out all else, staged or not. A named file is committed whole.
 4. Run `{LAUNCHER} project close -m "WHAT WAS DONE" --agent YOUR-NAME -- FILE...`.
    It adds the line to `{WORKLOG}`, whose earlier lines never change. It does not push.
-5. If you worked with no person watching, add `--report -` and `--status PASS`, `FAIL` or `BLOCKED`.
-   Give the report on standard input: the task, what you did, how you checked it, and what is left.
+{CLOSE_IN_CODEX}
+5. If you worked with no person watching, first write a report to a temporary file: the task, what
+   you did, how you checked it, and what is left. Before the `--`, add `--report THAT-FILE` and
+   `--status PASS`, `FAIL` or `BLOCKED`.
 6. If it fails, nothing was committed: mend the cause and run it again, without skipping a commit
    hook. If it says that the log entry waits, the job is closed. Do not close it twice.
 7. Save what will outlive this project with the memory-save skill. Progress stays in the repository.
