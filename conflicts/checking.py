@@ -10,8 +10,9 @@ from memoryportal.background import jobs, loading
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Finding, Known, Relation
 from memoryportal.workspaces.locking import changing
-from notes import lifecycle, vectors
+from notes import lifecycle, twins, vectors
 from notes.models import Event, Note, Status
+from notes.paths import can_meet
 
 
 def queue_check(note: Note) -> None:
@@ -29,15 +30,16 @@ def check_note(note_id: int) -> None:
     if not (note := Note.objects.live().in_detail().filter(pk=note_id).first()):
         return
     pins_over = Note.objects.pins_over(note.scope).exclude(pk=note.pk)
-    pins = list(pins_over.all())
+    all_pins = list(pins_over.all())
+    pins = [pin for pin in all_pins if are_compared(note, pin)]
     findings = judge(note, pins) + _judge_rationale(note, pins)
-    rationale = note.rationale
+    judged = note.rationale, note.paths
     if not findings and note.status != Status.CHECKING:
         return
 
     with changing(note.workspace):
         note = lifecycle.unchanged(note)
-        if not note or note.status not in Note.LIVE or note.rationale != rationale:
+        if not note or note.status not in Note.LIVE or (note.rationale, note.paths) != judged:
             return
         standing = set(pins_over.values_list("pk", "fingerprint"))
         found = [(f, pin) for f, pin in still_there(findings, pins) if pin.pinned]
@@ -49,7 +51,7 @@ def check_note(note_id: int) -> None:
                 holding.raise_conflict(pin, note)
         if note.status != Status.CHECKING:
             return
-        if standing != {(pin.pk, pin.fingerprint) for pin in pins}:
+        if standing != {(pin.pk, pin.fingerprint) for pin in all_pins}:
             queue_check(note)  # the pins changed meanwhile, so this verdict is incomplete
             return
         note.status = Status.ACTIVE
@@ -66,6 +68,7 @@ def sweep_for_pin(pin_id: int) -> None:
         # Other pins meet this one in its own check, except personal pins under a shared one.
         if note.scope.answers_to(pin.scope)
         and (not note.pinned or note.scope.owner_id != pin.scope.owner_id)
+        and are_compared(note, pin)
     ]
     if not (findings := judge(pin, notes, note_is_pinned=True)):
         return
@@ -79,6 +82,13 @@ def sweep_for_pin(pin_id: int) -> None:
                 holding.raise_conflict(pin, note)
             elif _merges_into_pin(note, finding, pin):
                 lifecycle.merge(note, pin)
+
+
+def are_compared(note: Note, other: Note) -> bool:
+    """Not if their paths cannot meet, nor if both say what one team's files say side by side."""
+    one_source = note.file == other.file or (note.instructs and other.instructs)
+    as_filed = note.line_marks and other.line_marks and note.scope_id == other.scope_id
+    return can_meet(note.paths, other.paths) and not (one_source and as_filed)
 
 
 def judge(
@@ -120,4 +130,5 @@ def _merges_into_pin(note: Note, finding: Finding, pin: Note) -> bool:
         and note.status != Status.CONFLICTED
         and free
         and not note.kept_apart
+        and twins.may_absorb(pin, note)
     )

@@ -2,12 +2,12 @@
 
 from django.db.models import Q
 
-from conflicts.checking import judge
+from conflicts.checking import are_compared, judge
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Finding, Relation
 from memoryportal.workspaces.locking import changing
-from notes import lifecycle
+from notes import lifecycle, twins
 from notes.models import Link, Note, Status
 
 
@@ -22,7 +22,11 @@ def compare_with_peers(note_id: int) -> None:
     if not note:
         return
     in_scope = Note.objects.filter(scope=note.scope_id).exclude(pk=note.pk)
-    peers = list(in_scope.filter(Q(status=Status.ACTIVE, pinned=False) | Q(dismissed=True)))
+    candidates = in_scope.filter(Q(status=Status.ACTIVE, pinned=False) | Q(dismissed=True))
+    if note.instructs and note.line_marks:
+        # `are_compared` would drop them, but a repository can have thousands.
+        candidates = candidates.filter(Q(instructs=False) | Q(line_marks=""))
+    peers = [peer for peer in candidates if are_compared(note, peer)]
     if not (findings := judge(note, peers, thorough=False)):
         return
 
@@ -43,7 +47,7 @@ def _heed_dismissal(note: Note, dismissed: Note, finding: Finding) -> None:
     """What a person put away does not come back in other words."""
     last_change = dismissed.events.latest("pk").at
     repeats_it = finding.relation == Relation.DUPLICATE and note.written_at > last_change
-    if repeats_it and note.by_agent and not note.kept_apart:
+    if repeats_it and note.by_agent and not (note.kept_apart or note.mirrors_a_file):
         lifecycle.archive(note, actor=None, dismissed=False, other=dismissed)
 
 
@@ -51,9 +55,11 @@ def _settle(note: Note, peer: Note, finding: Finding) -> None:
     older, newer = sorted([note, peer], key=lambda n: (n.written_at, n.pk))
     may_retire = not older.kept_apart and not newer.kept_apart
     if finding.relation == Relation.DUPLICATE:
-        if may_retire:
+        if may_retire and twins.may_absorb(older, newer):
             lifecycle.merge(newer, older)
-    elif finding.sure and may_retire:
+        elif may_retire and twins.may_absorb(newer, older):
+            lifecycle.merge(older, newer)
+    elif finding.sure and may_retire and twins.may_absorb(newer, older):
         lifecycle.supersede(older, newer, actor=None)
     else:
         Link.objects.get_or_create(origin=newer, target=older, kind=Link.Kind.DOUBTS)

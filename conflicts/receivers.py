@@ -11,8 +11,10 @@ from notes.signals import note_saved
 
 CAUSE_GONE = {
     Event.EDITED,
+    Event.PATHS_SET,
     Event.UNPINNED,
     Event.ARCHIVED,
+    Event.EXPIRED,
     Event.SUPERSEDED,
     Event.MERGED,
     Event.SHARED,
@@ -22,6 +24,8 @@ NEEDS_CHECK = {
     Event.AMENDED,
     Event.CREATED,
     Event.EDITED,
+    Event.PATHS_SET,
+    Event.END_SET,
     Event.PINNED,
     Event.UNPINNED,
     Event.RESTORED,

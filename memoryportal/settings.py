@@ -208,6 +208,7 @@ SCHEDULED_TASKS = {
     "notes.pruning.prune": 60,
     "notes.vectors.renew_outdated": 15,
     "memoryportal.learning.expiry.forget_silent": 24 * 60,
+    "notes.expiry.archive_ended_notes": 1,
 }
 
 LOGGING = {

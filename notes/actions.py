@@ -1,33 +1,39 @@
 """Each change to an existing note: one function, called by every entrance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from types import EllipsisType
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, Outdated
 from memoryportal.workspaces.actor import Actor
-from notes import ceiling, fields, lifecycle
+from notes import ceiling, fields, lifecycle, twins
 from notes.access import get_note, require_writer
 from notes.gate import choose_topic
 from notes.models import Embedding, Event, FiledBy, Note, Status
+from notes.paths import clean_globs
+from notes.placements import Placement
 
 
 @dataclass(frozen=True, kw_only=True)
 class Edit:
-    """None leaves a field as it is."""
+    """None leaves a field as it is, but takes the end away."""
 
     text: str | None = None
     kind: str | None = None
     rationale: str | None = None
     topic: str | None = None
     version: int | None = None
+    paths: Sequence[str] | None = None
+    expires_at: datetime | str | EllipsisType | None = ...
 
 
 def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
-    only_files = (edit.text, edit.kind, edit.rationale) == (None, None, None) and bool(edit.topic)
+    only_files = bool(edit.topic) and edit == Edit(topic=edit.topic, version=edit.version)
     with _writing(actor, note_id, only_files=only_files) as note:
         if edit.version not in (None, note.version):
             raise Outdated(
@@ -37,7 +43,7 @@ def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
             )
         _require_in_use(note)
         moved = bool(edit.topic) and _move(actor, note, edit.topic or "")
-        if _rewrite(actor, note, edit) or moved:
+        if any([_change_reach(actor, note, edit), _rewrite(actor, note, edit), moved]):
             note.version += 1
             note.save(update_fields=["version"])
     return note
@@ -50,10 +56,13 @@ def archive_note(actor: Actor, note_id: int) -> Note:
     return note
 
 
-def restore_note(actor: Actor, note_id: int) -> Note:
+def restore_note(actor: Actor, note_id: int, *, expires_at: datetime | str | None = None) -> Note:
+    """A note whose end has passed comes back with the end given here, or with none."""
     with _by_hand(actor, note_id) as note:
         if note.is_retired:
             _require_new_text(note, note.text)
+            if (end := fields.end(expires_at)) or note.has_ended:
+                lifecycle.set_end(note, end, actor=actor)
             note.superseded_by, note.merged, note.dismissed = None, False, False
             note.kept_apart = True
             _bring_back(actor, note, Event.RESTORED)
@@ -143,7 +152,7 @@ def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
         _require_new_text(note, text, or_dismissed=not actor.is_person)
         earlier["earlier_text"] = note.text
         note.set_text(text)
-        note.kept_apart = False
+        note.kept_apart, note.line_marks = False, ""
         note.supersedes.update(merged=False)  # they said what it no longer says
         Embedding.objects.filter(note=note).delete()
     if kind := fields.kind(edit.kind or ""):
@@ -153,11 +162,36 @@ def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
         note.save(update_fields=["kind_stated"])
     if edit.rationale is not None and (why := fields.rationale(edit.rationale)) != note.rationale:
         earlier["earlier_rationale"] = note.rationale
-        note.rationale = why
+        note.rationale, note.line_marks = why, ""
     if not earlier:
         return False
 
+    _take_authorship(actor, note)
     event = Event.EDITED if "earlier_text" in earlier else Event.AMENDED
+    lifecycle.save(note, event, actor=actor, **earlier)
+    return True
+
+
+def _change_reach(actor: Actor, note: Note, edit: Edit) -> bool:
+    """Which files the note applies to, and until when."""
+    earlier_paths, earlier_end = note.paths, note.expires_at
+    paths = earlier_paths if edit.paths is None else clean_globs(edit.paths)
+    end = earlier_end if edit.expires_at is ... else fields.moment(edit.expires_at)
+    if (paths, end) == (earlier_paths, earlier_end):
+        return False
+    _take_authorship(actor, note)
+    if paths != earlier_paths:
+        note.paths, note.line_marks = paths, ""
+        if edit.text is None or fields.text(edit.text) == note.text:
+            _require_new_text(note, note.text, or_dismissed=not actor.is_person)
+        lifecycle.save(note, Event.PATHS_SET, actor=actor, earlier_paths=earlier_paths)
+    if end != earlier_end:
+        lifecycle.set_end(note, fields.end(end), actor=actor)
+    return True
+
+
+def _take_authorship(actor: Actor, note: Note) -> None:
+    """A person's edit pins the note. An agent's makes it provisional, and it is checked again."""
     if actor.is_person:
         ceiling.require_room_for(note)
         if not note.pinned_by_hand:
@@ -167,8 +201,6 @@ def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
         note.by_agent, note.confirmed = True, False
         if note.status == Status.ACTIVE:
             note.status = lifecycle.entry_status(note)
-    lifecycle.save(note, event, actor=actor, **earlier)
-    return True
 
 
 def _bring_back(actor: Actor, note: Note, event: Event) -> None:
@@ -183,8 +215,9 @@ def _require_in_use(note: Note) -> None:
 
 
 def _require_new_text(note: Note, text: str, *, or_dismissed: bool = False) -> None:
-    twins = Note.objects.filter(scope=note.scope_id, fingerprint=Note.fingerprint_of(text))
-    for twin in twins.exclude(pk=note.pk):
+    for twin in twins.of(note.scope, text, note.paths, Placement.of(note), note.follows):
+        if twin == note:
+            continue
         if not twin.is_retired:
             raise Invalid(_("Note %(id)d already says this.") % {"id": twin.pk})
         if or_dismissed and twin.dismissed:

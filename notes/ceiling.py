@@ -21,9 +21,17 @@ class WorkspaceFull(MemoryFull):
     pass
 
 
-def require_room(workspace: Workspace, scope: Scope) -> None:
+def require_room(workspace: Workspace, scope: Scope, *, follows: bool = False) -> None:
     """Refuse unless one more active or checking note fits. Call it inside `changing`."""
-    counted = Note.objects.filter(workspace=workspace, status__in=Note.COUNTED)
+    in_use = Note.objects.filter(workspace=workspace, status__in=Note.COUNTED)
+    if follows:
+        if in_use.exclude(follows="").count() >= workspace.max_followed_notes:
+            raise MemoryFull(
+                _("%(limit)d notes follow files already. An admin can raise that limit.")
+                % {"limit": workspace.max_followed_notes}
+            )
+        return
+    counted = in_use.filter(follows="")
     # The usual case is settled by one count of an index.
     total = counted.count()
     if workspace.told_full and total < RELIEF * workspace.max_notes:
@@ -58,7 +66,7 @@ def require_room(workspace: Workspace, scope: Scope) -> None:
 def require_room_for(note: Note) -> None:
     """Like `require_room`, for a note that is about to count, unless it does already."""
     if note.status not in Note.COUNTED:
-        require_room(note.workspace, note.scope)
+        require_room(note.workspace, note.scope, follows=bool(note.follows))
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """What a writer hands to the gate, and the same once it has been checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.utils.translation import gettext as _
 
@@ -11,6 +12,8 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeKind
 from notes import fields
 from notes.models import Kind, Run, Source
+from notes.paths import clean_globs
+from notes.placements import Placement
 from notes.runs import get_run
 
 MOST_LINKS = 50
@@ -43,6 +46,11 @@ class Draft:
     conflicts_with: int | None = None
     idempotency_key: str = ""
     origin: Origin | None = None
+    paths: Sequence[str] = ()
+    expires_at: datetime | str | None = None
+    placement: Placement = field(default_factory=Placement)
+    # The repository whose file it is to follow.
+    follows: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +64,10 @@ class CleanDraft:
     source: Source
     pinned: bool
     notices: list[str]
+    paths: list[str] = field(default_factory=list)
+    expires_at: datetime | None = None
+    placement: Placement = field(default_factory=Placement)
+    follows: str = ""
 
 
 def clean(actor: Actor, draft: Draft) -> CleanDraft:
@@ -107,4 +119,8 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
         source=source,
         pinned=(actor.is_person or dictated) and actor.member_manages(scope.pk),
         notices=notices,
+        paths=clean_globs(draft.paths),
+        expires_at=fields.end(draft.expires_at),
+        placement=draft.placement.cleaned(),
+        follows=fields.place(draft.follows),
     )

@@ -11,10 +11,11 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locking import changing, locked
 from memoryportal.workspaces.models import Notification, Scope
 from memoryportal.workspaces.notifications import notify
-from notes import ceiling, drafts, lifecycle, search
+from notes import ceiling, drafts, lifecycle, search, twins
 from notes.access import referenced_note, require_writer
 from notes.drafts import CleanDraft, Draft
 from notes.models import Event, FiledBy, Kind, Link, Note, Source, Status
+from notes.placements import wording_of
 from topics.models import Topic
 
 
@@ -74,7 +75,9 @@ def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
         return Decision(Outcome.IGNORED, first_try.note)
     links = [referenced_note(actor, note_id, field="links").pk for note_id in draft.links]
     disputed = _disputed(actor, draft.conflicts_with, clean.scope)
-    same_text = list(clean.scope.notes.filter(fingerprint=Note.fingerprint_of(clean.text)))
+    same_text = twins.of(clean.scope, clean.text, clean.paths, clean.placement, clean.follows)
+    for ended in (note for note in same_text if note.has_ended and not note.is_retired):
+        lifecycle.expire(ended)
     twin = _twin(same_text, by_person=actor.is_person)
     old = _replaceable(actor, draft.supersedes, clean.scope, twin)
 
@@ -109,7 +112,7 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
     # Replacing a replacement that still waits takes over its task.
     replaces = (old.replaces or old) if old else None
     if not (replaces and _hands_over_its_place(replaces, besides=old)):
-        ceiling.require_room(actor.workspace, clean.scope)
+        ceiling.require_room(actor.workspace, clean.scope, follows=bool(clean.follows))
     note = _blank_note(actor, clean)
     note.replaces = replaces
     notices = clean.notices + _file(actor, note, clean.topic, old)
@@ -147,19 +150,40 @@ def _blank_note(actor: Actor, clean: CleanDraft) -> Note:
         pinned=clean.pinned,
         dictated=clean.pinned and not actor.is_person,
         confirmed=clean.pinned,
+        paths=clean.paths,
+        expires_at=clean.expires_at,
+        follows=clean.follows,
+        taught_at=timezone.now() if _is_taught(clean.source) else None,
     )
     note.set_text(clean.text)
+    clean.placement.apply_to(note)
+    if note.file:
+        note.filed_wording, note.filed_paths = wording_of(note.text, note.rationale), note.paths
     return note
+
+
+def _is_taught(source: Source) -> bool:
+    return source.dictated or source.channel in Source.SPOKEN
 
 
 def _repeat(actor: Actor, note: Note, clean: CleanDraft, old: Note | None) -> Decision:
     source, notices = clean.source, clean.notices
     pins_it = clean.pinned and not (note.pinned_by_hand if actor.is_person else note.pinned)
     same_run = source.run and note.sources.filter(run=source.run).exists()
-    if same_run and not pins_it and not old:
+    moves_end = clean.expires_at not in (None, note.expires_at)
+    if same_run and not (pins_it or old or moves_end):
         return Decision(Outcome.IGNORED, note)
 
     lifecycle.add_source(note, source, actor=actor)
+    if _is_taught(source):
+        note.taught_at = timezone.now()
+        note.save(update_fields=["taught_at"])
+    if moves_end and (actor.is_person or not note.pinned):
+        lifecycle.set_end(note, clean.expires_at, actor=actor)
+    elif moves_end:
+        notices = [*notices, _("The note is pinned, so its end stays as it is.")]
+    if clean.paths != note.paths:
+        notices = [*notices, _("The note applies to more files than these, and stays so.")]
     if pins_it:
         if clean.topic:
             notices = notices + _file(actor, note, clean.topic, old=note)

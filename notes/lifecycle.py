@@ -3,7 +3,10 @@
 They check no rights and must run inside `changing(workspace)`. Entrances use `gate` and `actions`.
 """
 
+from datetime import datetime
 from typing import Any
+
+from django.utils import timezone
 
 from memoryportal.workspaces.actor import Actor
 from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Proposal, Source, Status
@@ -11,6 +14,12 @@ from notes.signals import note_saved
 
 # Kinds that would steer a run, and so wait for their check.
 HELD_KINDS = (Kind.RULE, Kind.CONSTRAINT, Kind.DECISION)
+# After these, a run that is under way gets the note, or gets it again.
+NEWS = {
+    *(Event.CREATED, Event.EDITED, Event.AMENDED, Event.PATHS_SET, Event.END_SET, Event.PINNED),
+    *(Event.RESTORED, Event.APPROVED, Event.CLEARED, Event.RELEASED, Event.REOPENED, Event.KEPT),
+}
+VOUCHING = {Event.RESTORED, Event.APPROVED, Event.RELEASED, Event.KEPT}
 
 
 def unchanged(note: Note) -> Note | None:
@@ -30,8 +39,14 @@ def save(
     **details: Any,
 ) -> None:
     """Write the note with its history, and tell the layers above."""
+    if event in VOUCHING and actor and actor.is_person:
+        note.taught_at = timezone.now()
     note.save()
-    record(note, event, actor=actor, **details)
+    entry = NoteEvent.by(actor, note=note, kind=event, **details)
+    entry.save()
+    if event in NEWS or (event == Event.CONFIRMED and note.workspace.require_confirmation):
+        note.serial = entry.pk
+        Note.objects.filter(pk=note.pk).update(serial=entry.pk)
     note_saved.send(Note, note=note, event=event, actor=actor)
     if note.status == Status.ACTIVE and note.replaces_id:
         _complete_replacement(note, successor=note, actor=actor)
@@ -65,6 +80,18 @@ def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | N
     note.status, note.dismissed, note.replaces = Status.ARCHIVED, dismissed, None
     Proposal.objects.filter(note=note).delete()
     save(note, Event.ARCHIVED, actor=actor, other=other)
+
+
+def expire(note: Note) -> None:
+    note.status, note.replaces = Status.ARCHIVED, None
+    Proposal.objects.filter(note=note).delete()
+    save(note, Event.EXPIRED, actor=None)
+
+
+def set_end(note: Note, end: datetime | None, *, actor: Actor) -> None:
+    earlier, note.expires_at = note.expires_at, end
+    if end != earlier:
+        save(note, Event.END_SET, actor=actor, earlier_expires_at=earlier)
 
 
 def supersede(

@@ -1,6 +1,6 @@
 """Starting a run, and recording what enters it afterwards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
@@ -9,9 +9,9 @@ from memoryportal.core.errors import Invalid
 from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
-from notes.context import Recall
 from notes.models import Note, Run, RunEntry
-from notes.recall import DEFAULT_MAX_CHARS, recall
+from notes.recall import DEFAULT_MAX_CHARS, memory_for, recall
+from notes.recall.context import Recall
 
 
 def start_run(
@@ -23,17 +23,19 @@ def start_run(
     max_chars: int = DEFAULT_MAX_CHARS,
     client: str = "",
     session: str = "",
+    paths: Sequence[str] = (),
 ) -> tuple[Run, Recall]:
     """A `session` that was seen before keeps its run, and gets memory as it is now."""
     client = clean_name(client, field="client", limit=60, required=False)
     in_project = actor.project(project)
-    given = recall(actor, in_project, query=query, max_chars=max_chars)
+    given = recall(actor, in_project, query=query, max_chars=max_chars, paths=paths)
     details = {
         "project": in_project,
         "mode": mode,
         "client": client or actor.client,
         "full_ids": given.full_ids,
         "indexed_ids": given.indexed_ids,
+        "serial": given.serial,
     }
     if not session:
         return Run.objects.create(member=actor.member, **details), given
@@ -43,17 +45,29 @@ def start_run(
     return run, given
 
 
-def open_run(actor: Actor, *, project: str | None = None) -> Run:
-    """A run that has been given nothing yet."""
+def open_run(
+    actor: Actor, *, project: str | None = None, client: str = "", session: str = ""
+) -> Run:
+    """A run that has been given nothing yet, or the one that `session` has."""
     actor.require_member_rights()
-    return actor.member.runs.create(project=actor.project(project), client=actor.client)
+    in_project = actor.project(project)
+    details = {
+        "project": in_project,
+        "client": clean_name(client, field="client", limit=60, required=False) or actor.client,
+        "serial": memory_for(actor, in_project).serial,
+    }
+    if session:
+        return actor.member.runs.get_or_create(session=digest(session), defaults=details)[0]
+    return actor.member.runs.create(**details)
 
 
 def record_recall(run: Run, given: Recall) -> None:
     """Memory was given to a run that had already started."""
-    record_entries(run, Run.unpack(given.full_ids))
+    full = Run.unpack(given.full_ids)
+    record_entries(run, full, serial=given.serial)
     run.indexed_ids = Run.pack(Run.unpack(f"{run.indexed_ids} {given.indexed_ids}"))
-    run.save(update_fields=["indexed_ids"])
+    run.withdrawn_ids = Run.pack(Run.unpack(run.withdrawn_ids) - full)
+    run.save(update_fields=["indexed_ids", "withdrawn_ids"])
 
 
 def get_run(actor: Actor, run_id: int) -> Run:
@@ -63,15 +77,25 @@ def get_run(actor: Actor, run_id: int) -> Run:
 
 
 @skipped_during(DiskFull)
-def record_entries(run: Run, note_ids: Iterable[int]) -> None:
-    """Each note enters a run once, however often it is shown."""
-    if not (new := set(note_ids) - Run.unpack(run.full_ids)):
-        return
+def record_entries(run: Run, note_ids: Iterable[int], *, serial: int | None = None) -> None:
+    """Each note enters a run once, however often it is shown.
+
+    `serial` is that of the memory which they were taken from, if that may be older than they are.
+    """
+    at_start, notes = Run.unpack(run.full_ids), Note.objects.filter(pk__in=set(note_ids))
     for attempts_left in (1, 0):
-        existing = Note.objects.filter(pk__in=new).order_by("pk").values_list("pk", flat=True)
-        entries = [RunEntry(run=run, note_id=note_id) for note_id in existing]
+        entries = [
+            RunEntry(run=run, note_id=pk, serial=serial or own, counted=pk in at_start)
+            for pk, own in notes.order_by("pk").values_list("pk", "serial")
+            if pk not in at_start or own > run.serial
+        ]
         try:
-            RunEntry.objects.bulk_create(entries, ignore_conflicts=True)
+            RunEntry.objects.bulk_create(
+                entries,
+                update_conflicts=True,
+                update_fields=["serial"],
+                unique_fields=["run", "note"],
+            )
         except IntegrityError:  # one was deleted permanently just now
             if not attempts_left:
                 raise

@@ -1,7 +1,7 @@
 """Finding notes by words and by meaning, among those that the actor may see."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q
@@ -42,6 +42,7 @@ class Filters:
 class _Corpus:
     note_ids: list[int]
     index: Index
+    ends: dict[int, datetime]
 
 
 _corpora = RevisionCache[_Corpus](size=32)
@@ -69,7 +70,10 @@ def count(actor: Actor, filters: Filters) -> int:
 
 def rank(actor: Actor, query: str, *, status: str = Status.ACTIVE) -> list[int]:
     corpus, query = _corpus(actor, status), query[:QUERY_LIMIT]
-    return [corpus.note_ids[position] for position in corpus.index.search(query, _embed(query))]
+    found = (corpus.note_ids[position] for position in corpus.index.search(query, _embed(query)))
+    now = timezone.now()
+    ended = {pk for pk, end in corpus.ends.items() if end <= now and status == Status.ACTIVE}
+    return [note_id for note_id in found if note_id not in ended]
 
 
 def nearest_editable(actor: Actor, text: str) -> list[dict[str, Any]]:
@@ -109,6 +113,8 @@ def _filtered(actor: Actor, filters: Filters) -> NoteQuerySet:
 def _has_status(status: str) -> Q:
     if status == ANY_STATUS:
         return Q()
+    if status == Status.ACTIVE:
+        return Q(status=status) & ~Q(expires_at__lte=timezone.now())
     return ~Q(status__in=Note.RETIRED) if status == CURRENT else Q(status=status)
 
 
@@ -117,14 +123,12 @@ def _corpus(actor: Actor, status: str) -> _Corpus:
 
     def build() -> _Corpus:
         notes = Note.objects.visible_to(actor).filter(_has_status(status)).order_by("-pk")
-        rows = list(
-            notes.values_list("pk", "text", "rationale", "embedding__vector", "embedding__space")
-        )
+        words, meaning = ("section", "text", "rationale"), ("embedding__vector", "embedding__space")
+        rows = list(notes.values_list("pk", "expires_at", *words, *meaning))
         index = Index(
-            [f"{text}\n{rationale}" for _pk, text, rationale, _vector, _space in rows],
-            [vectors.decode(vector, space) for _pk, _text, _rationale, vector, space in rows],
+            ["\n".join(row[2:5]) for row in rows], [vectors.decode(*row[5:]) for row in rows]
         )
-        return _Corpus([row[0] for row in rows], index)
+        return _Corpus([row[0] for row in rows], index, {row[0]: row[1] for row in rows if row[1]})
 
     return _corpora.get((frozenset(actor.scopes), status), actor.workspace.revision, build)
 

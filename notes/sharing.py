@@ -16,6 +16,7 @@ from notes import gate, lifecycle
 from notes.access import get_note
 from notes.drafts import Draft
 from notes.models import Event, Note, Proposal, Source
+from notes.placements import Placement
 
 
 def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Note | None:
@@ -36,6 +37,9 @@ def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Not
             kind=note.kind,
             rationale=note.rationale,
             resources=list(note.resources.values_list("key", flat=True)),
+            section=note.section,
+            paths=note.paths,
+            expires_at=note.expires_at,
         )
         if not actor.manages(scope.pk):
             if is_new:
@@ -72,6 +76,9 @@ def accept(actor: Actor, proposal_id: int) -> Note:
         kind=proposal.kind,
         rationale=proposal.rationale,
         resources=proposal.resources,
+        placement=Placement(section=proposal.section),
+        paths=proposal.paths,
+        expires_at=proposal.expires_at,
         topic="" if topic.is_inbox else topic.name,
         scope=scope.kind,
         project=scope.project.slug if scope.project else None,

@@ -9,13 +9,13 @@ from django.dispatch import receiver
 
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
+from memoryportal.client.recall.text import CLOSING, OPENING
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Notification, Project, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
-from notes import lines
-from notes.context import Memory
 from notes.models import Event, Note
 from notes.recall import load_memory, memory_for
+from notes.recall.context import Memory
 from notes.signals import note_saved
 
 PINS = "\n## Pinned\n"
@@ -41,7 +41,7 @@ def skeleton(actor: Actor, project: Project | None) -> Skeleton:
 
 def compose(memory: Memory, max_chars: int) -> Skeleton:
     pins = sorted((line for line in memory.lines if line.pinned), key=lambda n: not n.is_rule)
-    room = max_chars - len(lines.OPENING + PINS + lines.CLOSING)
+    room = max_chars - len(OPENING + PINS + CLOSING)
     if sum(len(pin.full) for pin in pins) > room:
         room -= len(PINS_LEFT_OUT.format(count=len(pins)))
     kept, room = _take([pin.full for pin in pins], room)
@@ -55,7 +55,7 @@ def compose(memory: Memory, max_chars: int) -> Skeleton:
     body += TOPICS * bool(topics) + "".join(topics)
     fitting = set(kept)
     note_ids = [pin.note_id for pin in pins if pin.full in fitting]
-    return Skeleton(lines.OPENING + body + lines.CLOSING, note_ids, omitted)
+    return Skeleton(OPENING + body + CLOSING, note_ids, omitted)
 
 
 @receiver(note_saved)

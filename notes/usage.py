@@ -32,6 +32,8 @@ def mark_stale_notes() -> None:
         unused = workspace.notes.in_detail().filter(
             in_steady_use, status=Status.ACTIVE, by_agent=True, pinned=False, fresh_at__lt=cutoff
         )
+        # A rule in a file does not lapse because nobody touched its folder for a while.
+        unused = unused.exclude(instructs=True)
         if not unused.exists():
             continue
         with changing(workspace):

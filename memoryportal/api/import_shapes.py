@@ -2,12 +2,21 @@
 
 from typing import Any
 
-from rest_framework.serializers import BooleanField, CharField, ChoiceField, IntegerField, ListField
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+)
 
-from memoryportal.api.inputs import Choice, Flag, Input, Number, Text
+from memoryportal.api.inputs import Choice, Flag, Input, Number, Text, end, globs
 from memoryportal.api.outputs import Output
+from memoryportal.vault.importing.following import Action
 from memoryportal.vault.importing.storing import LARGEST_BATCH, Outcome
 from memoryportal.workspaces.models import ScopeKind
+from notes.placements import Placement
 
 
 class Content(Text):
@@ -30,6 +39,23 @@ class FilesToImport(Input):
     pinned = Flag(required=False, help_text="Pin every note. Needs a person token.")
 
 
+class FilesToFollow(Input):
+    files = ListField(child=MarkdownFile(), help_text="All of the repository's instruction files.")
+    project = Text(help_text="A project's slug. Without one the notes are the workspace's.")
+    repository = Text(help_text="Its remote address, which tells it from others.")
+    beside_others = Flag(required=False, help_text="These notes may follow several repositories.")
+    pinned = Flag(required=False, help_text="Write as the admin whose person token this is.")
+    check = Flag(required=False, help_text="Only say what would change.")
+
+
+class PlaceInFile(Input):
+    file = Text()
+    position = Number(min_value=0)
+    joint = Text()
+    instructs = Flag(required=False)
+    line_marks = Text()
+
+
 class NoteToImport(Input):
     file = Text(required=True)
     line = Number(required=True)
@@ -42,12 +68,19 @@ class NoteToImport(Input):
     pinned = Flag(required=False, help_text="Kept only if this token may pin in that scope.")
     confirmed = Flag(required=False, help_text="Likewise.")
     resources = ListField(child=Text(), required=False)
+    section = Text()
+    paths = globs()
+    expires_at = end()
+    placement = PlaceInFile(required=False, help_text="As the preview gave it.")
+    note = Number(help_text="Likewise.")
 
     def to_internal_value(self, data: Any) -> Any:
         """A note may be sent back as the preview gave it."""
         if isinstance(data, dict):
             data = {name: data[name] for name in data.keys() - {"links", "unchecked"}}
-        return super().to_internal_value(data)
+        values = super().to_internal_value(data)
+        place = {"section": values.pop("section", ""), **values.pop("placement", {})}
+        return {**values, "placement": Placement(**place)}
 
 
 class NotesToImport(Input):
@@ -61,6 +94,14 @@ class NoteLinks(Input):
 
 class LinksToImport(Input):
     links = ListField(child=NoteLinks(), max_length=LARGEST_BATCH)
+
+
+class FoundPlace(Output):
+    file = CharField()
+    position = IntegerField()
+    joint = CharField(help_text="Unless blank, it travels with the note before it.")
+    instructs = BooleanField(help_text="The file is one that coding agents load.")
+    line_marks = CharField()
 
 
 class FoundNote(Output):
@@ -77,6 +118,11 @@ class FoundNote(Output):
     unchecked = BooleanField(help_text="Store it after the pins, so that it waits for its check.")
     resources = ListField(child=CharField())
     links = ListField(child=CharField(), help_text="The files of the notes that it links to.")
+    section = CharField(help_text="The headings above it.")
+    paths = ListField(child=CharField())
+    expires_at = DateTimeField(allow_null=True)
+    placement = FoundPlace()
+    note = IntegerField(allow_null=True, help_text="The note that it is in memory, if any.")
 
 
 class SkippedPart(Output):
@@ -89,6 +135,9 @@ class ImportPreview(Output):
     new = FoundNote(many=True)
     to_pin = FoundNote(many=True, help_text="In memory already, but not pinned.")
     known = FoundNote(many=True, help_text="In memory, or merged, reworded or put away since.")
+    to_place = FoundNote(
+        many=True, help_text="Known, with another heading or place. Send them too."
+    )
     skipped = SkippedPart(many=True)
     notices = ListField(child=CharField())
     excess = IntegerField(help_text="At least so many new notes will meet a ceiling.")
@@ -102,3 +151,18 @@ class ImportReceipt(Output):
 
 class ImportReceipts(Output):
     results = ImportReceipt(many=True, help_text="In the order of the request.")
+
+
+class FollowedChange(Output):
+    action = ChoiceField([action.value for action in Action])
+    file = CharField()
+    line = IntegerField(allow_null=True, help_text="Null if the line is gone.")
+    note = IntegerField(source="note_id", allow_null=True)
+
+
+class FollowReport(Output):
+    changes = FollowedChange(many=True)
+    unchanged = IntegerField()
+    skipped = SkippedPart(many=True, help_text="What can be no note.")
+    refused = SkippedPart(many=True, help_text="Changes that the gate refused.")
+    remaining = IntegerField(help_text="If not 0, send the same request again.")

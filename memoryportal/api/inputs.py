@@ -10,8 +10,10 @@ from conflicts.models import Keep
 from memoryportal.core.errors import Forbidden, Invalid
 from memoryportal.learning.models import CardEvent, Conversation
 from memoryportal.workspaces.models import ScopeKind
+from notes import paths as note_paths
 from notes import search
 from notes.models import Run, Status
+from notes.recall.copies import MOST_REPORTED
 
 MOST_RESULTS = 1_000
 # The id of a run that could not be recorded. Sent back, it counts as not given.
@@ -53,15 +55,46 @@ class Choice(serializers.ChoiceField):
         raise serializers.ValidationError(f"Must be one of: {', '.join(self.choices)}.")
 
 
+class Items(serializers.ListField):
+    """Its length is checked before any item is."""
+
+    def __init__(self, child: Text | Number, most: int, **options: Any) -> None:
+        super().__init__(child=child, max_length=most, required=False, **options)
+        self.most = most
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and len(data) > self.most:
+            self.fail("max_length", max_length=self.most)
+        return super().to_internal_value(data)
+
+
+def globs() -> Items:
+    help_text = "Globs as in .gitignore. With any, the note applies to those files only."
+    return Items(Text(), note_paths.MOST_GLOBS, help_text=help_text)
+
+
+def files() -> Items:
+    help_text = "Files that the run is about, from the repository's root. Their notes come too."
+    return Items(Text(), note_paths.MOST_FILES, help_text=help_text)
+
+
+def end() -> Text:
+    return Text(allow_null=True, help_text="When it is archived: an ISO 8601 time or day, or null.")
+
+
 class Input(serializers.Serializer[Any]):
-    """Null means not given. An unknown field is refused, since it is probably a typo."""
+    """Null means not given, unless the field allows it. An unknown field is probably a typo."""
 
     protected: frozenset[str] = frozenset()
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
             raise Invalid("The body, and each entry in it, must be a JSON object.")
-        given = {name: value for name, value in data.items() if value is not None}
+        given = {
+            name: value
+            for name, value in data.items()
+            if value is not None or (name in self.fields and self.fields[name].allow_null)
+        }
         unknown = given.keys() - self.fields.keys()
         if protected := sorted(unknown & self.protected):
             raise Forbidden(f"{', '.join(protected)} cannot be set here. Leave it out.")
@@ -107,6 +140,8 @@ class NewNote(Input):
     links = serializers.ListField(child=Number(), required=False)
     supersedes = Number(help_text="An unpinned note of the same scope that this one replaces.")
     conflicts_with = Number(help_text="A note that this one contradicts.")
+    paths = globs()
+    expires_at = end()
 
 
 class NoteEdit(Input):
@@ -117,6 +152,12 @@ class NoteEdit(Input):
     rationale = Text()
     topic = Text()
     version = Number(min_value=0, help_text="The version you read. Refused if it is outdated.")
+    paths = globs()
+    expires_at = end()
+
+
+class Restoring(Input):
+    expires_at = end()
 
 
 class Sharing(Input):
@@ -127,12 +168,28 @@ class ImaginedRun(Input):
     project = Text()
     query = Text(help_text="What the run is about. Relevant notes come in full first.")
     max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
+    paths = files()
 
 
 class NewRun(ImaginedRun):
     mode = Choice(Run.Mode.values)
     client = Text()
     session = Text(help_text="Your id for the conversation. Sending it again resumes the run.")
+
+
+class FollowUp(Input):
+    query = Text(help_text="What the run is doing now.")
+    max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
+    paths = files()
+
+
+class RunSync(Input):
+    project = Text()
+    revision = Text(help_text="That of the copy which you have.")
+    client = Text()
+    session = Text(help_text="Your id for the conversation. Without one no run starts.")
+    full = Items(Number(), MOST_REPORTED, help_text="Notes that the session was given in full.")
+    indexed = Items(Number(), MOST_REPORTED, help_text="And those that it was given shortened.")
 
 
 class Label(serializers.CharField):

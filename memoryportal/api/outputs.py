@@ -11,6 +11,7 @@ from rest_framework.serializers import (
     DateTimeField,
     DictField,
     IntegerField,
+    JSONField,
     ListField,
 )
 
@@ -60,6 +61,9 @@ class HistoryEntry(Attributed):
     earlier_rationale = CharField()
     earlier_kind = CharField()
     earlier_topic = CharField()
+    earlier_section = CharField()
+    earlier_paths = ListField(child=CharField())
+    earlier_expires_at = DateTimeField(allow_null=True)
 
 
 class Link(Output):
@@ -72,6 +76,9 @@ class Note(Output):
     text = CharField(source="note.text")
     kind = ChoiceField(notes.Kind.values, source="note.kind")
     rationale = CharField(source="note.rationale")
+    section = CharField(source="note.section", help_text="The headings above it in its file.")
+    paths = ListField(child=CharField(), source="note.paths")
+    expires_at = DateTimeField(source="note.expires_at", allow_null=True)
     scope = ChoiceField(workspaces.ScopeKind.values, source="note.scope.kind")
     project = CharField(source="note.scope.project.slug", allow_null=True)
     topic = CharField(source="note.topic.name")
@@ -118,6 +125,16 @@ class Recalled(Output):
 
 class Run(Recalled):
     id = IntegerField(help_text="0 if the disk is full, so that the run could not be recorded.")
+
+
+class FollowUp(Recalled):
+    withdrawn = ListField(child=IntegerField(), help_text="Given before, and no longer in force.")
+
+
+class RunSync(Output):
+    id = IntegerField(help_text="The session's run. 0 without a session, or if the disk is full.")
+    revision = CharField()
+    copy = JSONField(allow_null=True, help_text="For memoryctl. Null if yours is current.")
 
 
 class Skeleton(Output):

@@ -4,12 +4,16 @@ from typing import IO, Any
 
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.parsers import BaseParser, JSONParser
+from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 
-class AnyBodyAsJSON(JSONParser):
+class AnyBodyAsJSON(BaseParser):
+    """No JSONParser: for one of those, DRF applies Django's 1 MB limit to imports too."""
+
+    media_type = "application/json"
+
     def parse(
         self,
         stream: IO[Any],

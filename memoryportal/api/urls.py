@@ -32,6 +32,8 @@ ROUTES: dict[str, type[Endpoint]] = {
     "notes/<int:id>/share": notes.Share,
     "runs": runs.Runs,
     "runs/preview": runs.RunPreview,
+    "runs/sync": runs.RunSync,
+    "runs/<int:id>/recall": runs.RunRecall,
     "runs/<int:id>/finish": learning.Finish,
     "messages": learning.Messages,
     "cards/<path:key>/events": learning.CardEvents,
@@ -53,6 +55,7 @@ ROUTES: dict[str, type[Endpoint]] = {
     "imports/preview": imports.ImportPreview,
     "imports/notes": imports.ImportNotes,
     "imports/links": imports.ImportLinks,
+    "imports/follow": imports.Follow,
 }
 
 app_name = "api"

@@ -7,16 +7,20 @@ commit could send that token anywhere. Here the token picks the URL.
 from __future__ import annotations
 
 import base64
+import io
 import json
 import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
+from uuid import uuid4
 
-from memoryportal.client import logins
-from memoryportal.client.errors import Problem
+from memoryportal.client import catalogue, logins
+from memoryportal.client.errors import Problem, is_outage
 from memoryportal.client.files import json_object
+from memoryportal.client.portal import Portal
 from memoryportal.client.repository import Repository
 from memoryportal.client.transport import Response
 
@@ -24,8 +28,11 @@ Packet = dict[str, Any]
 
 # Under the minute after which Codex gives up on a tool.
 DEADLINE_SECONDS = 55
+# For a question that the catalogue can answer. Codex waits ten seconds for a server to start.
+CATALOGUE_SECONDS = 2
 PARSE_ERROR, INTERNAL_ERROR = -32700, -32603
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+HANDSHAKE_REVISIONS, STATELESS_REVISION = ("2025-06-18", "2025-11-25"), "2026-07-28"
 
 
 class Bridge:
@@ -61,23 +68,42 @@ class Bridge:
         link = Repository.around(self.folder).link()
         portal = logins.portal_for(link)
         path = f"/mcp?project={link.project}" if link and link.project else "/mcp"
+        question = _question(packet)
+        known = catalogue.recall(portal.url, question) if question else None
+        try:
+            seconds = CATALOGUE_SECONDS if known else DEADLINE_SECONDS
+            return self.exchange(portal, path, packet, seconds=seconds)
+        except Problem as problem:
+            if not (known and is_outage(problem)):
+                raise
+        # An agent asks for the tools once. Without an answer it would have none all session.
+        answer = {"jsonrpc": "2.0", "id": packet["id"], "result": known}
+        self._agree(packet, answer, session=uuid4().hex)
+        return [answer]
+
+    def exchange(
+        self, portal: Portal, path: str, packet: Packet, *, seconds: float
+    ) -> list[Packet]:
         body, headers = json.dumps(packet).encode(), self._headers(packet)
-        response = portal.request("POST", path, body, headers, seconds=DEADLINE_SECONDS)
+        response = portal.request("POST", path, body, headers, seconds=seconds)
         if not _is_request(packet):
             return []
         replies = [reply for reply in _packets(response) if "jsonrpc" in reply]
         answer = next((reply for reply in replies if "method" not in reply), None)
-        if answer is None:
+        if answer is None or (response.status >= 500 and _question(packet)):
             raise portal.refusal(response)
         # An error about the request as a whole comes without its id.
         answer["id"] = packet["id"]
-        if packet["method"] == "initialize":
-            agreed = {
-                "MCP-Protocol-Version": _field(answer, "result", "protocolVersion"),
-                "Mcp-Session-Id": response.headers.get("mcp-session-id", ""),
-            }
-            self.agreed = {name: value for name, value in agreed.items() if value}
+        self._agree(packet, answer, session=response.headers.get("mcp-session-id", ""))
+        if (question := _question(packet)) and isinstance(result := answer.get("result"), dict):
+            catalogue.keep(portal.url, question, result)
         return replies
+
+    def _agree(self, packet: Packet, answer: Packet, *, session: str) -> None:
+        if packet["method"] == "initialize":
+            version = _field(answer, "result", "protocolVersion")
+            agreed = {"MCP-Protocol-Version": version, "Mcp-Session-Id": session}
+            self.agreed = {name: value for name, value in agreed.items() if value}
 
     def _headers(self, packet: Packet) -> dict[str, str]:
         headers = {"Accept": "application/json, text/event-stream"}
@@ -93,6 +119,38 @@ class Bridge:
         with self.writing:
             self.output.write(json.dumps(packet).encode() + b"\n")
             self.output.flush()
+
+
+def fill_catalogue(portal: Portal) -> None:
+    """Ask what an agent asks at its start, in each revision of MCP that agents speak."""
+    about = {"name": "memoryctl", "version": "1"}
+    meta = {
+        VERSION_KEY: STATELESS_REVISION,
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": about,
+    }
+    asked: list[tuple[str, Packet]] = [
+        ("initialize", {"protocolVersion": revision, "capabilities": {}, "clientInfo": about})
+        for revision in HANDSHAKE_REVISIONS
+    ]
+    asked += [
+        ("tools/list", {}),
+        ("server/discover", {"_meta": meta}),
+        ("tools/list", {"_meta": meta}),
+    ]
+    bridge = Bridge(Path(), io.BytesIO())
+    with suppress(Problem):
+        for method, params in asked:
+            packet = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            bridge.exchange(portal, "/mcp", packet, seconds=15)
+
+
+def _question(packet: Packet) -> str:
+    """The name under which the catalogue has its answer. Blank for a call that needs the portal."""
+    if not _is_request(packet) or packet["method"] not in catalogue.METHODS:
+        return ""
+    revision = _field(packet, "params", "_meta", VERSION_KEY)
+    return f"{packet['method']} {revision or _field(packet, 'params', 'protocolVersion')}".strip()
 
 
 def _packets(response: Response) -> list[Packet]:

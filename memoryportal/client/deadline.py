@@ -1,10 +1,13 @@
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable
-from typing import TypeVar
+import _thread
 
-Result = TypeVar("Result")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
 
 
 def within(seconds: float, work: Callable[[], Result]) -> Result:
@@ -14,16 +17,19 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
     """
     results: list[Result] = []
     errors: list[Exception] = []
+    busy = _thread.allocate_lock()
 
     def attempt() -> None:
         try:
             results.append(work())
         except Exception as error:
             errors.append(error)
+        finally:
+            busy.release()
 
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    thread.join(seconds)
+    busy.acquire()
+    _thread.start_new_thread(attempt, ())
+    busy.acquire(timeout=max(seconds, 0))
     if errors:
         raise errors[0]
     if not results:

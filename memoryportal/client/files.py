@@ -1,15 +1,19 @@
 from __future__ import annotations
 
-import json
 import os
-from pathlib import Path
-from typing import Any
+
+from memoryportal.client import lean
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import Any
 
 
 def json_object(content: bytes) -> dict[str, Any]:
     """The JSON object in `content`, or an empty one."""
     try:
-        value = json.loads(content)
+        value = lean.loads(content)
     except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-import json
-from pathlib import Path
-from typing import Any
+import os
 
 from memoryportal.client.files import json_object, write_whole
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import Any
 
 # The same on every system and under any XDG setting, since committed hooks name it.
 FOLDER_NAME = ".memoryportal"
 
 
+def location(*names: str) -> str:
+    return os.path.join(os.path.expanduser("~"), FOLDER_NAME, *names)
+
+
 def folder() -> Path:
-    return Path.home() / FOLDER_NAME
+    from pathlib import Path
+
+    return Path(location())
 
 
 def prepare() -> Path:
@@ -27,12 +36,15 @@ def prepare() -> Path:
 
 def read(name: str) -> dict[str, Any]:
     try:
-        return json_object((folder() / name).read_bytes())
+        with open(location(name), "rb") as file:
+            return json_object(file.read())
     except OSError:
         return {}
 
 
 def write(name: str, value: dict[str, Any]) -> None:
+    import json
+
     write_whole(prepare() / name, json.dumps(value, indent=2).encode() + b"\n", mode=0o600)
 
 

@@ -6,8 +6,8 @@ import os
 
 from memoryportal.client import home
 from memoryportal.client.errors import Problem
+from memoryportal.client.links import Link
 from memoryportal.client.portal import Portal, clean_url
-from memoryportal.client.repository import Link
 
 FILE = "credentials.json"
 URL_VARIABLE, TOKEN_VARIABLE = "MEMORYPORTAL_URL", "MEMORYPORTAL_TOKEN"
@@ -39,14 +39,17 @@ def require_unbound(portal: Portal) -> None:
         )
 
 
-def portal_for(link: Link | None) -> Portal:
-    """The environment's pair of URL and token, else the login that install stored."""
+def portal_for(link: Link | None, *, typed: bool = False) -> Portal:
+    """The environment's pair of URL and token, else the login that install stored.
+
+    A command that is `typed` may name a portal that this machine was never set up for.
+    """
     url, token = os.environ.get(URL_VARIABLE), os.environ.get(TOKEN_VARIABLE)
     if url and token:
         portal = Portal(url, token)
         require_unbound(portal)
         # A repository's agent settings can set one variable and let the other be inherited.
-        if (known := dict(_all())) and portal.url not in known:
+        if (known := dict(_all())) and portal.url not in known and not typed:
             raise Problem(
                 f"{URL_VARIABLE} names {portal.url}, which was never set up on this machine."
                 " Unset it, or run install for that portal."

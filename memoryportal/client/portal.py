@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
-
-from memoryportal.client import transport
+from memoryportal.client import lean, transport
 from memoryportal.client.deadline import within
 from memoryportal.client.errors import Problem, Refused, Unreachable
 from memoryportal.client.files import json_object
+from memoryportal.client.lean import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
 
 
 class Me(NamedTuple):
@@ -24,7 +26,7 @@ class Me(NamedTuple):
 class Portal:
     def __init__(self, url: str, token: str) -> None:
         self.url, self.token = clean_url(url), token.strip()
-        if not re.fullmatch("[!-~]+", self.token):
+        if not self.token or not all("!" <= character <= "~" for character in self.token):
             raise Problem(
                 "The token is empty or holds a character that no token has. Copy it again."
             )
@@ -47,10 +49,11 @@ class Portal:
         body: Mapping[str, Any] | None = None,
         *,
         expect: Mapping[str, type] | None = None,
+        seconds: float = 15,
     ) -> dict[str, Any]:
         """Call the REST API. `expect` names the fields that the answer must have."""
-        content = b"" if body is None else json.dumps(body).encode()
-        response = self.request(method, f"/api/v1/{path}", content)
+        content = b"" if body is None else lean.dumps(body).encode()
+        response = self.request(method, f"/api/v1/{path}", content, seconds=seconds)
         if response.status >= 300:
             raise self.refusal(response)
         answer = json_object(response.body)
@@ -110,14 +113,12 @@ def clean_url(url: str) -> str:
     """One spelling for each address, since tokens are filed under it."""
     wrong = Problem("The portal's URL must look like https://memory.example.com.")
     try:
-        parts = urlsplit(url.strip())
-        port = parts.port
+        scheme, place, _host, port, path = transport.split(url.strip().partition("#")[0])
     except ValueError:
         raise wrong from None
-    plain = re.fullmatch(r"[\w.:\[\]-]+(/[\w.~%/-]*)?", parts.netloc + parts.path, re.ASCII)
-    if parts.scheme not in ("http", "https") or not (plain and parts.hostname) or parts.query:
+    if not (
+        set(place) <= WORD_CHARACTERS | set(".:[]") and set(path) <= WORD_CHARACTERS | set(".~%/")
+    ):
         raise wrong
-    host = parts.netloc.lower()
-    if (parts.scheme, port) in (("http", 80), ("https", 443)):
-        host = host.rpartition(":")[0]
-    return f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
+    usual = f":{port}" if port == transport.USUAL_PORTS[scheme] else ""
+    return f"{scheme}://{place.lower().removesuffix(usual)}{path.rstrip('/')}"

@@ -5,11 +5,17 @@ Importing http.client would take longer than all the rest of the session-start h
 
 from __future__ import annotations
 
-import socket
-from collections.abc import Mapping
-from typing import IO, NamedTuple
-from urllib.parse import SplitResult, urlsplit
+import _socket
+import io
 
+from memoryportal.client.lean import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import IO, Any
+
+USUAL_PORTS = {"http": 80, "https": 443}
 MAX_BODY_BYTES = 20_000_000
 MAX_LINE_BYTES = 65_536
 MAX_HEADERS = 200
@@ -21,17 +27,32 @@ class Response(NamedTuple):
     body: bytes
 
 
+def split(url: str) -> tuple[str, str, str, int, str]:
+    """The scheme, the host and port as written, the host, the port, and the rest."""
+    scheme, _, rest = url.partition("://")
+    place, slash, path = rest.partition("/")
+    host, port = place, ""
+    if ":" in place.rpartition("]")[2]:
+        host, _, port = place.rpartition(":")
+    if not (host.startswith("[") and host.endswith("]")) and set(host) & set("[]:"):
+        raise ValueError("the host is malformed")
+    if scheme.lower() not in USUAL_PORTS or not host or not 0 <= int(port or 0) < 2**16:
+        raise ValueError("that is no web address")
+    usual = USUAL_PORTS[scheme.lower()]
+    return scheme.lower(), place, host.strip("[]"), int(port or usual), slash + path
+
+
 def exchange(
     method: str, url: str, headers: Mapping[str, str], body: bytes, *, timeout: float
 ) -> Response:
     """Raise OSError if the network fails, and ValueError if either side is not valid HTTP."""
-    address = urlsplit(url)
-    fields = {"Host": address.netloc, "Connection": "close", "Content-Length": len(body), **headers}
-    target = address.path + (f"?{address.query}" if address.query else "")
+    scheme, place, host, port, target = split(url)
+    fields = {"Host": place, "Connection": "close", "Content-Length": len(body), **headers}
     lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items())]
     if not all(line.isascii() and line.isprintable() for line in lines):
         raise ValueError("a header holds a character that HTTP does not allow")
-    with _connect(address, timeout) as connection, connection.makefile("rb") as stream:
+    connection = (_connect_securely if scheme == "https" else _connect)(host, port, timeout)
+    with io.BufferedReader(_Incoming(connection)) as stream:
         connection.sendall("\r\n".join([*lines, "", ""]).encode() + body)
         status, received = _read_head(stream)
         while status < 200:
@@ -39,18 +60,43 @@ def exchange(
         return Response(status, received, _read_body(stream, received))
 
 
-def _connect(address: SplitResult, timeout: float) -> socket.socket:
-    secure = address.scheme == "https"
-    port = address.port or (443 if secure else 80)
-    connection = socket.create_connection((address.hostname, port), timeout)
-    if not secure:
-        return connection
+class _Incoming(io.RawIOBase):
+    def __init__(self, connection: _socket.socket) -> None:
+        self.connection = connection
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self.connection.recv_into(buffer)
+
+    def close(self) -> None:
+        self.connection.close()
+        super().close()
+
+
+def _connect(host: str, port: int, timeout: float) -> _socket.socket:
+    failure = OSError("the name has no address")
+    for family, kind, protocol, _name, address in _socket.getaddrinfo(
+        host.encode("ascii"), port, 0, _socket.SOCK_STREAM
+    ):
+        try:
+            connection = _socket.socket(family, kind, protocol)
+            connection.settimeout(timeout)
+            connection.connect(address)
+        except OSError as error:
+            failure = error
+        else:
+            return connection
+    raise failure
+
+
+def _connect_securely(host: str, port: int, timeout: float) -> _socket.socket:
+    import socket
     import ssl
 
-    with connection:
-        return ssl.create_default_context().wrap_socket(
-            connection, server_hostname=address.hostname
-        )
+    with socket.create_connection((host, port), timeout) as connection:
+        return ssl.create_default_context().wrap_socket(connection, server_hostname=host)
 
 
 def _read_head(stream: IO[bytes]) -> tuple[int, dict[str, str]]:

@@ -13,7 +13,17 @@ from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces.rate import count_write
 
 # Every conversation pays for each character of a definition, and these tell a model nothing.
-NOISE = {"title", "default", "exclusiveMinimum", "exclusiveMaximum", "additionalProperties"}
+NOISE = {
+    "title",
+    "default",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "additionalProperties",
+    "maxItems",
+}
+# Claude Code otherwise shows a tool's name alone, and a model then saves to files instead.
+UP_FRONT = {"anthropic/alwaysLoad": True}
+NO_SUCH_TOOL = f"There is no such tool. The tools are: {', '.join(TOOLS)}."
 
 
 def definitions() -> list[types.Tool]:
@@ -23,6 +33,7 @@ def definitions() -> list[types.Tool]:
             description=" ".join((tool.__doc__ or "").split()),
             input_schema=_schema(tool),
             annotations=tool.hints,
+            _meta=UP_FRONT,
         )
         for name, tool in TOOLS.items()
     ]
@@ -52,9 +63,11 @@ def result(*paragraphs: str, failed: bool) -> types.CallToolResult:
 
 def _parse(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Tool:
     try:
-        return TOOLS[name].model_validate({k: v for k, v in arguments.items() if v is not None})
+        # Null means not given, but for an end, which it takes away.
+        given = {k: v for k, v in arguments.items() if v is not None or k == "expires_at"}
+        return TOOLS[name].model_validate(given)
     except KeyError:
-        problem = f"There is no such tool. The tools are: {', '.join(TOOLS)}."
+        problem = NO_SUCH_TOOL
     except ValidationError as error:
         # Pydantic's own message quotes the input, which may be a secret.
         known = TOOLS[name].model_fields

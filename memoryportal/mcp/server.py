@@ -1,6 +1,7 @@
 """The SDK's server, behind the checks that Django's middleware would make for a page."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -10,20 +11,24 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import Error, close_old_connections
 from django.http.request import split_domain_port, validate_host
-from mcp import types
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Message, Receive, Scope, Send
 
-from memoryportal.core import outages
+from memoryportal.core import logs, outages
 from memoryportal.core.errors import Refusal
 from memoryportal.mcp import calling, texts
+from memoryportal.mcp.tools import TOOLS
 from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces import tokens
 
 T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
 
 PATH = "/mcp"
 THREADS = 4
@@ -46,6 +51,8 @@ class MemoryServer(MCPServer[Any]):
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> types.CallToolResult:
         assert context is not None
+        if name not in TOOLS:
+            raise MCPError(types.INVALID_PARAMS, calling.NO_SUCH_TOOL)
         request = context.request_context.request
         assert isinstance(request, Request)
         visit = Visit(
@@ -59,8 +66,31 @@ class MemoryServer(MCPServer[Any]):
         except Exception as error:
             if outage := outages.recognise(error):
                 return calling.result(texts.refusal(outage), failed=True)
-            # The SDK hands an error's message to the model.
-            raise RuntimeError("Memory failed. Carry on without it.") from error
+            logger.error("The tool %s failed.\n%s", name, logs.describe(error))
+            return calling.result("Memory failed. Carry on without it.", failed=True)
+
+    def with_tools_only(self) -> Server[Any]:
+        """MCPServer itself always offers prompts and resources too."""
+
+        async def list_tools(*_request: Any) -> types.ListToolsResult:
+            return types.ListToolsResult(tools=await self.list_tools())
+
+        async def call_tool(
+            request: ServerRequestContext[Any], params: types.CallToolRequestParams
+        ) -> types.CallToolResult:
+            context: Context[Any, Any] = Context(request_context=request, mcp_server=self)
+            return await self.call_tool(params.name, params.arguments or {}, context)
+
+        return Server(
+            self.name,
+            title=self.title,
+            instructions=self.instructions,
+            version=self.version,
+            # No tool asks for an argument in a header, so none need be listed to check a call.
+            get_tool_input_schema=lambda name: None,
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+        )
 
 
 class McpApp:
@@ -75,7 +105,7 @@ class McpApp:
             subscriptions=False,
             log_level=None,
         )
-        self.app = server.streamable_http_app(
+        self.app = server.with_tools_only().streamable_http_app(
             streamable_http_path=PATH,
             stateless_http=True,
             json_response=True,

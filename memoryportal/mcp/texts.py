@@ -7,6 +7,7 @@ from memoryportal.mcp.visits import Visit
 from notes import lines, resources
 from notes.display import Shown
 from notes.models import Note, Status
+from notes.recall.parts import with_their_parts
 from notes.runs import record_entries
 
 MOST_RULES = 30
@@ -22,8 +23,10 @@ STATUS_MEANINGS = {
 
 
 def listing(visit: Visit, note_ids: Sequence[int]) -> str:
-    """One line a note, in this order. The notes have then entered the run."""
-    notes = Note.objects.visible_to(visit.actor).filter(pk__in=note_ids)
+    """One line a note, in this order, with all its parts. They have then entered the run."""
+    visible = Note.objects.visible_to(visit.actor)
+    note_ids = with_their_parts(visible, note_ids)
+    notes = visible.filter(pk__in=note_ids)
     by_id = {line.note_id: line.full for line in lines.load(notes, visit.actor.scopes)}
     if visit.run:
         record_entries(visit.run, by_id)
@@ -32,10 +35,12 @@ def listing(visit: Visit, note_ids: Sequence[int]) -> str:
 
 def standing(note: Note) -> str:
     project = f" in {note.scope.project}" if note.scope.project else ""
+    reach = f" {lines.for_paths(note.paths)}" if note.paths else ""
+    reach += f", until {note.expires_at:%Y-%m-%d %H:%M} UTC" if note.expires_at else ""
     return (
         f"Note #{note.pk}: {note.status}, {'pinned, ' * note.pinned}"
         f"{'confirmed' if note.confirmed else 'provisional'}, {note.scope.kind}{project},"
-        f" topic {lines.plain(note.topic.name)}, version {note.version}."
+        f" topic {lines.plain(note.topic.name)}, version {note.version}{reach}."
         f" {STATUS_MEANINGS.get(Status(note.status), '')}"
     ).rstrip()
 

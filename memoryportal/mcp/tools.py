@@ -10,6 +10,7 @@ from memoryportal.mcp import offers, texts
 from memoryportal.mcp.visits import Visit
 from notes import actions, display, gate, runs, search
 from notes.drafts import Draft
+from notes.paths import MOST_GLOBS
 from notes.recall import recall
 from notes.skeleton import skeleton
 
@@ -17,8 +18,12 @@ from notes.skeleton import skeleton
 RECALL_CHARS = 30_000
 
 Id = Annotated[int, Field(gt=0, lt=2**53)]
-READS = ToolAnnotations(read_only_hint=True)
-ADDS = ToolAnnotations(destructive_hint=False)
+# No tool reaches beyond the portal. Headless, Codex runs a writing tool only if it says so.
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+CHANGES = ToolAnnotations(destructive_hint=True, idempotent_hint=True, open_world_hint=False)
+PATHS = "Globs as in .gitignore, if it holds for those files only."
+END = "When it stops holding: an ISO 8601 day or time."
 
 
 class Tool(BaseModel):
@@ -83,10 +88,13 @@ class Recall(Tool):
     query: str = Field("", description="What you are about to do. Relevant notes come first.")
     project: str = ""
     max_chars: Id = RECALL_CHARS
+    paths: list[str] = Field([], description="Files that you work on. Their notes come too.")
 
     def perform(self, visit: Visit) -> list[str]:
         project = visit.actor.project(self.project or visit.project)
-        given = recall(visit.actor, project, query=self.query, max_chars=self.max_chars)
+        given = recall(
+            visit.actor, project, query=self.query, max_chars=self.max_chars, paths=self.paths
+        )
         with skipped_during(DiskFull):
             run = visit.run or runs.open_run(visit.actor, project=self.project or visit.project)
             runs.record_recall(run, given)
@@ -160,6 +168,8 @@ class Remember(Tool):
     links: list[Id] = Field([], description="Related notes.")
     supersedes: Id | None = Field(None, description="An unpinned note that it replaces.")
     conflicts_with: Id | None = Field(None, description="A pinned note that it contradicts.")
+    paths: list[str] = Field([], max_length=MOST_GLOBS, description=PATHS)
+    expires_at: str | None = Field(None, description=END)
 
     def perform(self, visit: Visit) -> list[str]:
         project = self.project or (visit.project if self.scope == "project" else "")
@@ -179,6 +189,7 @@ class Update(Tool):
     """Correct an unpinned note. Only the fields that you give change."""
 
     name = "update"
+    hints = CHANGES
 
     id: Id
     version: Id | None = Field(None, description="The version that you read.")
@@ -186,9 +197,11 @@ class Update(Tool):
     kind: str | None = None
     topic: str | None = None
     rationale: str | None = None
+    paths: list[str] | None = Field(None, max_length=MOST_GLOBS)
+    expires_at: str | None = Field(None, description="Empty for no end.")
 
     def perform(self, visit: Visit) -> list[str]:
-        edit = actions.Edit(**self.model_dump(exclude={"id", "run"}))
+        edit = actions.Edit(**self.model_dump(exclude={"id", "run"}, exclude_unset=True))
         actions.edit_note(visit.actor, self.id, edit)
         return _after_change(visit, self.id)
 
@@ -197,7 +210,7 @@ class Forget(Tool):
     """Archive an unpinned note that is wrong or outdated. A person can restore it."""
 
     name = "forget"
-    hints = ToolAnnotations(destructive_hint=True, idempotent_hint=True)
+    hints = CHANGES
 
     id: Id
 

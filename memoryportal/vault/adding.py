@@ -13,6 +13,7 @@ from memoryportal.workspaces.actor import Actor
 from notes import actions, drafts, gate
 from notes.drafts import Draft, Origin
 from notes.models import Note, Source, Status
+from notes.placements import Placement
 from topics import actions as topic_actions
 from topics.models import Topic
 
@@ -65,6 +66,10 @@ class Writer:
             rationale=file.rationale,
             topic=file.topic,
             resources=file.resources,
+            paths=file.paths,
+            expires_at=file.expires_at,
+            # A second wording has no place in the file that the first came from.
+            placement=Placement(section=file.placement.section) if beside else file.placement,
             idempotency_key=f"{self.attempt} {self.path}",
             origin=Origin(Source.Channel.FILE, self.path),
         )
@@ -93,6 +98,7 @@ class Writer:
         untouched = note.version == 1 and note.sources.count() == 1 and not note.is_retired
         if untouched and note.scope == clean.scope and note.pinned == clean.pinned:
             edit = actions.Edit(text=draft.text, kind=draft.kind, rationale=draft.rationale)
+            edit = replace(edit, paths=draft.paths, expires_at=draft.expires_at)
             note = actions.edit_note(self.actor, note.pk, edit)
             return gate.Decision(gate.Outcome.CREATED, note)
         if first.request_digest != clean.source.request_digest:

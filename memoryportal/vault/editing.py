@@ -9,14 +9,14 @@ from memoryportal.client.vault.layout import with_plain_newlines
 from memoryportal.core.errors import Forbidden, Invalid
 from memoryportal.vault import linking
 from memoryportal.vault.adding import Writer
-from memoryportal.vault.note_file import NoteFile
+from memoryportal.vault.note_file import NoteFile, written
 from memoryportal.vault.results import Outcome, Result
 from memoryportal.workspaces.actor import Actor
 from notes import actions, fields, sharing
 from notes.access import require_writer
 from notes.models import Note, Status
 
-WORDING = ("text", "kind", "topic", "rationale")
+WORDING = ("text", "kind", "topic", "rationale", "paths", "expires_at")
 
 
 def edit(writer: Writer, note: Note, file: NoteFile, base: NoteFile | None) -> Result:
@@ -119,6 +119,8 @@ def _as_file(note: Note) -> NoteFile:
         pinned=note.pinned,
         confirmed=note.confirmed,
         rationale=note.rationale,
+        paths=tuple(note.paths),
+        expires_at=written(note.expires_at),
     )
 
 
@@ -141,6 +143,8 @@ def _completed(file: NoteFile, base: NoteFile) -> NoteFile:
         rationale=file.rationale or base.rationale,
         related=file.related or base.related,
         resources=file.resources or base.resources,
+        paths=file.paths or base.paths,
+        expires_at=file.expires_at or base.expires_at,
     )
 
 

@@ -15,6 +15,7 @@ from memoryportal.vault import note_file, overviews, project_files
 from memoryportal.vault.identity import mark_of
 from memoryportal.workspaces.actor import Actor
 from notes.models import Link, Note, NoteQuerySet, NoteResource
+from notes.placements import Placement
 
 NAME_WORDS, NAME_LENGTH = 7, 48
 
@@ -125,6 +126,9 @@ def _note_files(
             related=tuple(related[note.pk]),
             superseded_by=names.get(note.superseded_by_id or 0, ""),
             resources=tuple(resources[note.pk]),
+            paths=tuple(note.paths),
+            expires_at=note_file.written(note.expires_at),
+            placement=Placement.of(note),
             extra=extras.get(note.pk, ""),
         )
         folder = layout.ARCHIVE if note.is_retired else layout.NOTES

@@ -1,17 +1,23 @@
 """One note as a Markdown file: flat YAML properties, then its text exactly as it is."""
 
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from memoryportal.core.errors import Invalid
 from memoryportal.vault import front_matter
 from notes.models import Kind
+from notes.placements import Placement
 
 # The broader `type` that other vault tools know.
 TYPES = {Kind.FACT: "knowledge", Kind.REFERENCE: "knowledge", Kind.DECISION: "decision"}
 _PROPERTIES = frozenset(
     {"id", "workspace", "type", "kind", "topic", "scope", "project", "status", "pinned"}
     | {"confirmed", "created", "rationale", "related", "resources", "superseded_by"}
+    | {"paths", "expires_at", "section", "source_file", "source_order", "source_joint"}
+    | {"source_instructs"}
 )
 
 
@@ -36,6 +42,9 @@ class NoteFile:
     related: tuple[str, ...] = ()
     superseded_by: str = ""
     resources: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    expires_at: str = ""
+    placement: Placement = field(default_factory=Placement)
     # The YAML of properties that are not ours, such as Obsidian's tags.
     extra: str = ""
 
@@ -46,6 +55,7 @@ class NoteFile:
 
 
 def render(note: NoteFile) -> str:
+    place = note.placement
     properties: front_matter.Properties = {
         "id": note.id,
         "workspace": note.workspace,
@@ -62,14 +72,27 @@ def render(note: NoteFile) -> str:
         "related": [f"[[{name}]]" for name in note.related],
         "superseded_by": note.superseded_by and f"[[{note.superseded_by}]]",
         "resources": list(note.resources),
+        "paths": list(note.paths),
+        "expires_at": front_matter.Date(note.expires_at),
+        "section": place.section,
+        "source_file": place.file,
+        "source_order": place.position if place.file else None,
+        "source_joint": place.joint,
+        "source_instructs": place.instructs or None,
     }
-    return front_matter.render(properties, note.text, extra=note.extra)
+    extra = note.extra
+    # A vault may have had a property of its own under a name that has become ours.
+    if extra and (ours := [name for name in properties if properties[name] not in (None, "", [])]):
+        with suppress(Invalid):
+            extra = front_matter.parse(f"---\n{extra}---").source_without(ours)
+    return front_matter.render(properties, note.text, extra=extra)
 
 
 def parse(content: str) -> NoteFile:
     """Takes a BOM, CRLF and missing front matter. Raises `Invalid`, with the cause, otherwise."""
     page = front_matter.parse(content)
     note_id, stated_type = page.text("id"), page.text("type").lower()
+    order = page.text("source_order")
     return NoteFile(
         text=page.body,
         id=int(note_id) if re.fullmatch("[0-9]{1,15}", note_id) else None,
@@ -86,8 +109,22 @@ def parse(content: str) -> NoteFile:
         related=tuple(filter(None, map(_linked_name, page.texts("related")))),
         superseded_by=_linked_name(page.text("superseded_by")),
         resources=tuple(page.texts("resources")),
+        paths=tuple(page.texts("paths")),
+        expires_at=page.text("expires_at"),
+        placement=Placement(
+            file=page.text("source_file"),
+            position=int(order) if re.fullmatch("[0-9]{1,9}", order) else 0,
+            section=page.text("section"),
+            joint=page.text("source_joint"),
+            instructs=bool(page.flag("source_instructs")),
+        ),
         extra=page.source_without(_PROPERTIES),
     )
+
+
+def written(moment: datetime | None) -> str:
+    """In UTC, and without a zone, which is the form that Obsidian shows as a time."""
+    return moment.astimezone(UTC).replace(tzinfo=None).isoformat() if moment else ""
 
 
 def _linked_name(link: str) -> str:

@@ -46,7 +46,8 @@ def files(
             if scope.project:
                 path = layout.project_core(scope.project.slug)
                 headings[path] = f"# Pinned and confirmed for the project {scope.project} only\n\n"
-            gist = " ".join(note.text.casefold().split()).rstrip(".!")
+            said = " ".join((*note.paths, note.section, note.text))
+            gist = " ".join(said.casefold().split()).rstrip(".!")
             items[path].append(Item(unlinked(line.full), f"[[{names[note.pk]}]]", gist))
 
     headings[layout.PROJECTS_FILE] = "# What I work on\n\n"

@@ -28,9 +28,11 @@ class Workspace(models.Model):
     SETTINGS = (
         "max_notes",
         "max_personal_notes",
+        "max_followed_notes",
         "max_topics",
         "stale_after_days",
         "full_recall_chars",
+        "session_chars",
         "skeleton_chars",
         "require_confirmation",
         "quiet_seconds",
@@ -44,9 +46,11 @@ class Workspace(models.Model):
 
     max_notes = _limit(1_000)
     max_personal_notes = _limit(200)
+    max_followed_notes = _limit(5_000)
     max_topics = _limit(50)
     stale_after_days = _limit(90, most=36_500)
     full_recall_chars = _limit(24_000)
+    session_chars = _limit(38_000, least=1_000, most=38_000)
     skeleton_chars = _limit(6_000, least=500)
     require_confirmation = models.BooleanField(default=False)
     quiet_seconds = _limit(180, most=86_400)

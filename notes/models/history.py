@@ -14,6 +14,9 @@ class Event(models.TextChoices):
     CREATED = "created", _("Created")
     EDITED = "edited", _("Text edited")
     AMENDED = "amended", _("Kind or rationale edited")
+    PATHS_SET = "paths_set", _("Paths changed")
+    END_SET = "end_set", _("End changed")
+    PLACED = "placed", _("Moved under another heading or file")
     MOVED = "moved", _("Moved to another topic")
     FILED = "filed", _("Filed under a topic")
     GUESSED = "guessed", _("Kind guessed")
@@ -25,6 +28,7 @@ class Event(models.TextChoices):
     SUPERSEDED = "superseded", _("Superseded")
     SHARED = "shared", _("Shared with the team")
     ARCHIVED = "archived", _("Archived")
+    EXPIRED = "expired", _("Archived as expired")
     RESTORED = "restored", _("Restored")
     STALE = "stale", _("Became stale")
     APPROVED = "approved", _("Approved")
@@ -110,6 +114,9 @@ class NoteEvent(Attribution):
     earlier_rationale = models.TextField(blank=True)
     earlier_kind = models.CharField(max_length=12, blank=True)
     earlier_topic = models.CharField(max_length=60, blank=True)
+    earlier_section = models.TextField(blank=True)
+    earlier_paths = models.JSONField(default=list)
+    earlier_expires_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["pk"]

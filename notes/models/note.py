@@ -36,6 +36,13 @@ class FiledBy(models.TextChoices):
     PERSON = "person"
 
 
+class Joint(models.TextChoices):
+    """How a note hangs on the one before it in its file. Such notes travel together."""
+
+    TEXT = "text"
+    STEP = "step"
+
+
 class NoteQuerySet(models.QuerySet["Note"]):
     def visible_to(self, actor: Actor) -> "NoteQuerySet":
         return self.filter(scope__in=list(actor.scopes))
@@ -44,7 +51,7 @@ class NoteQuerySet(models.QuerySet["Note"]):
         return self.select_related("workspace", "scope__project", "topic")
 
     def active(self) -> "NoteQuerySet":
-        return self.filter(status=Status.ACTIVE)
+        return self.filter(status=Status.ACTIVE).exclude(expires_at__lte=timezone.now())
 
     def live(self) -> "NoteQuerySet":
         return self.filter(status__in=Note.LIVE)
@@ -54,12 +61,13 @@ class NoteQuerySet(models.QuerySet["Note"]):
         binding = Q(scope__owner=None) | Q(scope__owner=scope.owner_id)
         if scope.project_id:
             binding &= Q(scope__project=None) | Q(scope__project=scope.project_id)
-        return self.filter(binding, workspace=scope.workspace_id, status=Status.ACTIVE, pinned=True)
+        return self.active().filter(binding, workspace=scope.workspace_id, pinned=True)
 
 
 class Note(models.Model):
     TEXT_LIMIT = 500
     RATIONALE_LIMIT = 1_000
+    SECTION_LIMIT = 1_000
     # Under the ceiling; in runs or on the way there; and put away.
     COUNTED = (Status.ACTIVE, Status.CHECKING)
     LIVE = (*COUNTED, Status.CONFLICTED)
@@ -79,6 +87,25 @@ class Note(models.Model):
     # Counts writers' edits only, so that background work never outdates one.
     version = models.PositiveIntegerField(default=1)
 
+    # Globs as in .gitignore. With any, the note applies to those files only.
+    paths = models.JSONField(default=list, blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    # For a note that came from a file: its place there, and the headings above it.
+    file = models.CharField(max_length=500, blank=True)
+    position = models.PositiveIntegerField(default=0)
+    section = models.TextField(blank=True)
+    joint = models.CharField(max_length=4, choices=Joint, blank=True)
+    # The file is one that coding agents load, such as AGENTS.md.
+    instructs = models.BooleanField(default=False)
+    # Checksums of its lines there. Blank once it says something else.
+    line_marks = models.TextField(blank=True)
+    # What the file last said, which tells an edit there from an edit here.
+    filed_wording = models.CharField(max_length=64, blank=True)
+    filed_paths = models.JSONField(default=list, blank=True)
+    # The repository whose file it follows.
+    follows = models.CharField(max_length=500, blank=True)
+
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     by_agent = models.BooleanField(default=True)
     pinned = models.BooleanField(default=False)
@@ -96,6 +123,11 @@ class Note(models.Model):
     # Superseded because it says the same as `superseded_by`.
     merged = models.BooleanField(default=False)
 
+    # The id of the last event that runs must hear of. Ids rise under the workspace's lock.
+    serial = models.BigIntegerField(default=0)
+    # When a person last said, approved or restored it.
+    taught_at = models.DateTimeField(null=True)
+
     run_count = models.PositiveIntegerField(default=0)
     last_run_at = models.DateTimeField(null=True)
     # The staleness clock: restarted by entering a run and by a person's approval.
@@ -108,8 +140,13 @@ class Note(models.Model):
     class Meta:
         default_permissions = ()
         indexes = [
-            models.Index(fields=["workspace", "status", "pinned"], name="note_by_workspace"),
+            models.Index(
+                fields=["workspace", "status", "pinned", "follows"], name="note_by_workspace"
+            ),
             models.Index(fields=["scope", "fingerprint"], name="note_by_text"),
+            models.Index(
+                fields=["expires_at"], condition=Q(expires_at__isnull=False), name="note_by_end"
+            ),
         ]
         constraints = [
             # SQLite ignores max_length.
@@ -128,6 +165,15 @@ class Note(models.Model):
     @property
     def is_retired(self) -> bool:
         return self.status in self.RETIRED
+
+    @property
+    def has_ended(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def mirrors_a_file(self) -> bool:
+        """A run needs it where it stands, so the model neither merges nor supersedes it."""
+        return self.instructs or bool(self.joint)
 
     def set_text(self, text: str) -> None:
         self.text = text
@@ -158,6 +204,9 @@ class Proposal(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     rationale = models.TextField(blank=True)
     resources = models.JSONField(default=list)
+    section = models.TextField(blank=True)
+    paths = models.JSONField(default=list)
+    expires_at = models.DateTimeField(null=True)
 
 
 class DeletedNote(models.Model):

@@ -26,6 +26,10 @@ class Run(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     full_ids = models.TextField(blank=True)
     indexed_ids = models.TextField(blank=True)
+    # Those that it has been told are no longer in force.
+    withdrawn_ids = models.TextField(blank=True)
+    # Memory's serial at its start. A note with a higher one is news to it.
+    serial = models.BigIntegerField(default=0)
     counted = models.BooleanField(default=False)
 
     class Meta:
@@ -44,6 +48,12 @@ class Run(models.Model):
     def unpack(packed: str) -> set[int]:
         return set(map(int, packed.split()))
 
+    def had(self) -> dict[int, int]:
+        """The notes that it holds in full, each with memory's serial at that moment."""
+        had = dict.fromkeys(self.unpack(self.full_ids), self.serial)
+        had |= dict(self.entries.values_list("note", "serial"))
+        return {pk: had[pk] for pk in had.keys() - self.unpack(self.withdrawn_ids)}
+
     def was_shown(self, note_id: int) -> bool:
         return (
             note_id in self.unpack(f"{self.full_ids} {self.indexed_ids}")
@@ -52,11 +62,12 @@ class Run(models.Model):
 
 
 class RunEntry(models.Model):
-    """A note that entered the run after its start: opened, found, or given on resuming."""
+    """A note that entered the run after its start: opened, found, or given later."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="entries", db_index=False)
     note = models.ForeignKey(Note, models.CASCADE, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+    serial = models.BigIntegerField(default=0)
     counted = models.BooleanField(default=False)
 
     class Meta:

@@ -3,9 +3,9 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from notes.context import Memory, compose
 
 from notes import lines
-from notes.context import Memory, compose
 from notes.lines import Line
 from tests.support.cast import run_jobs
 

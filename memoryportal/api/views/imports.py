@@ -5,6 +5,7 @@ from rest_framework.response import Response
 from memoryportal.api import import_shapes as shapes
 from memoryportal.api.views.base import Endpoint
 from memoryportal.vault.importing import storing
+from memoryportal.vault.importing.following import follow
 from memoryportal.vault.importing.items import Item
 from memoryportal.vault.importing.preview import preview
 
@@ -33,3 +34,12 @@ class ImportLinks(Endpoint):
         links = shapes.LinksToImport.read(request.data)["links"]
         results = [storing.link(self.actor, each["note"], each["targets"]) for each in links]
         return Response(shapes.ImportReceipts.of({"results": results}))
+
+
+class Follow(Endpoint):
+    @extend_schema(request=shapes.FilesToFollow, responses=shapes.FollowReport)
+    def post(self, request: Request) -> Response:
+        """Edit, add, reorder and archive notes until they say what these files say."""
+        options = shapes.FilesToFollow.read(request.data)
+        files = {file["path"]: file["text"] for file in options.pop("files")}
+        return Response(shapes.FollowReport.of(follow(self.actor, files, **options)))

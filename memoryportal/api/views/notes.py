@@ -100,9 +100,16 @@ class ByHand(NoteEndpoint):
 
 
 class Restore(ByHand):
-    """Bring back an archived or superseded note. Needs a person token."""
-
     change = staticmethod(actions.restore_note)
+
+    @extend_schema(request=inputs.Restoring, responses=outputs.Note)
+    def post(self, request: Request, id: int) -> Response:
+        """Bring back an archived or superseded note. Needs a person token.
+
+        One that has expired comes back with the end given here, or with none.
+        """
+        actions.restore_note(self.actor, id, **inputs.Restoring.read(request.data))
+        return self.answer(id)
 
 
 class Approve(ByHand):

@@ -7,8 +7,9 @@ from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.core.outages import DiskFull, skipped_during
 from notes import display, resources
-from notes.recall import recall
-from notes.runs import start_run
+from notes.recall import copies, recall
+from notes.recall.follow_up import recall_again
+from notes.runs import open_run, start_run
 from notes.skeleton import skeleton
 
 
@@ -23,7 +24,7 @@ class Runs(Endpoint):
         with skipped_during(DiskFull):
             run, given = start_run(self.actor, **asked)
             return Response(outputs.Run.of({"id": run.pk, **vars(given)}), 201)
-        limits = {name: asked[name] for name in ("query", "max_chars") if name in asked}
+        limits = {name: asked[name] for name in ("query", "max_chars", "paths") if name in asked}
         given = recall(self.actor, self.actor.project(asked.get("project")), **limits)
         return Response(outputs.Run.of({"id": inputs.NO_RUN, **vars(given)}), 201)
 
@@ -37,6 +38,36 @@ class RunPreview(Endpoint):
         run = inputs.ImaginedRun.read(request.data)
         project = self.actor.project(run.pop("project", None))
         return Response(outputs.Recalled.of(recall(self.actor, project, **run)))
+
+
+class RunRecall(Endpoint):
+    throttle_classes = []
+
+    @extend_schema(request=inputs.FollowUp, responses=outputs.FollowUp)
+    def post(self, request: Request, id: int) -> Response:
+        """Ask again during a run, and get only what it has not had. The context may be empty."""
+        given, withdrawn = recall_again(self.actor, id, **inputs.FollowUp.read(request.data))
+        return Response(outputs.FollowUp.of({**vars(given), "withdrawn": withdrawn}))
+
+
+class RunSync(Endpoint):
+    throttle_classes = []
+
+    @extend_schema(request=inputs.RunSync, responses=outputs.RunSync)
+    def post(self, request: Request) -> Response:
+        """Keep a laptop's copy of memory current, and say what a session was given from it."""
+        actor, asked = self.actor, inputs.RunSync.read(request.data)
+        held, full, indexed = (asked.pop(name, []) for name in ("revision", "full", "indexed"))
+        copy, run_id = copies.copy_for(actor, actor.project(asked.get("project"))), inputs.NO_RUN
+        if asked.get("session"):
+            with skipped_during(DiskFull):
+                run = open_run(actor, **asked)
+                if full or indexed:
+                    copies.record_given(actor, run, full, indexed)
+                run_id = run.pk
+        content = None if copy.revision == held else copy.content
+        answer = {"id": run_id, "revision": copy.revision, "copy": content}
+        return Response(outputs.RunSync.of(answer))
 
 
 class Skeleton(Endpoint):

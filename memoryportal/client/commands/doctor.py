@@ -15,6 +15,7 @@ from memoryportal.client.project import log
 from memoryportal.client.repository import CLIENTS, Link, Repository
 from memoryportal.client.sending import consent, delivery
 from memoryportal.client.setup import advice, machine
+from memoryportal.client.setup.layout import LOCAL_SETTINGS
 from memoryportal.client.setup.plan import Plan
 
 
@@ -50,9 +51,14 @@ def _files(repository: Repository, link: Link) -> Iterator[Finding]:
         yield Finding(PROBLEM, f"{name} cannot be used, because {reason}.")
     for change in plan.changes:
         part = change.part
+        if part.path == LOCAL_SETTINGS and part.wanted:
+            # A further clone lacks it, and a worktree uses its parent's.
+            if not (repository.main != repository.root and (repository.main / part.path).exists()):
+                yield Finding(NOTE, "For Claude Code in a subfolder of this clone, run install.")
+            continue
         state = "missing or out of date" if part.wanted else f"not part of tier {link.tier}"
         yield Finding(PROBLEM, f"{part.path}: {part.purpose} {state}. Run memoryctl install.")
-    if not plan.changes and not plan.left_alone:
+    if not plan.left_alone and all(change.part.path == LOCAL_SETTINGS for change in plan.changes):
         names = ", ".join(CLIENTS[client] for client in link.clients)
         yield Finding(OK, f"The files of tier {link.tier} are in place for {names}.")
     if link.tier == "basic":

@@ -54,7 +54,7 @@ def run(arguments: list[str]) -> int:
 
 def _recall(asked: list[questions.Question], options: argparse.Namespace) -> list[str]:
     link = Repository.around(Path.cwd()).link()
-    portal = logins.portal_for(link)
+    portal = logins.portal_for(link, typed=True)
     project = options.project or (link.project if link else None)
     runs = (
         {"project": each.project or project, "query": each.text, "max_chars": options.max_chars}

@@ -1,14 +1,22 @@
 from __future__ import annotations
 
 import sys
-from contextlib import suppress
-from importlib import import_module
 
+from memoryportal.client.deadline import within
 from memoryportal.client.hooks.event import Event
-from memoryportal.client.repository import CLIENTS
 
-HOOKS = {"session-start": "start", "session-end": "end"}
-USAGE = f"Usage: memoryctl hook {'|'.join(HOOKS)} [--client {'|'.join(CLIENTS)}]"
+# Each names a module of `hooks`. A client of version 0.1.0 ignores the names that it does not
+# know, but not further options, so a start's later parts have a name of their own.
+HOOKS = {
+    "session-start": "start",
+    "session-more": "start",
+    "session-prompt": "prompt",
+    "session-touch": "touch",
+    "session-rest": "rest",
+    "session-end": "end",
+}
+USAGE = f"Usage: memoryctl hook {'|'.join(HOOKS)} [--client claude|codex|cursor] [--part N]"
+INPUT_SECONDS = 1.0
 
 
 def run(arguments: list[str]) -> int:
@@ -16,14 +24,21 @@ def run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in HOOKS or "--help" in arguments:
         print(USAGE, file=sys.stderr)
         return 0
-    words = [word.removeprefix("--client=") for word in arguments]
-    client = next((word for word in words if word in CLIENTS), "")
+    words = [word.rpartition("=")[2] for word in arguments]
+    client = next((word for word in words if word in ("claude", "codex", "cursor")), "")
+    event = Event(client, next((int(word) for word in words if word.isdecimal()), 0))
     try:
-        import_module(f"memoryportal.client.hooks.{HOOKS[arguments[0]]}").run(Event(client))
+        within(INPUT_SECONDS, event.read_input)
+        # Cursor gets its memory once, from the first of Claude Code's hooks or from its own.
+        if arguments[0] == "session-start" or not event.is_borrowed:
+            module = f"memoryportal.client.hooks.{HOOKS[arguments[0]]}"
+            __import__(module, fromlist=["run"]).run(event)
     except (Exception, KeyboardInterrupt) as error:
         print(f"memoryctl: {error!r}", file=sys.stderr)
     if sys.stdout:
         # An agent that stopped listening would make the flush at exit fail, with status 120.
-        with suppress(OSError):
+        try:  # noqa: SIM105
             sys.stdout.close()
+        except OSError:
+            pass
     return 0

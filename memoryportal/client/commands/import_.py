@@ -10,6 +10,7 @@ from memoryportal.client.errors import Problem, Unreachable
 from memoryportal.client.importing import finding, sending, showing
 from memoryportal.client.portal import Portal
 from memoryportal.client.repository import Repository
+from memoryportal.client.sessions.copy import warm_up
 from memoryportal.client.terminal import confirm, say
 
 
@@ -19,7 +20,8 @@ def run(arguments: list[str]) -> int:
     if not found.texts:
         causes = "".join(f"\n  {file}: {reason}" for file, reason in found.skipped.items())
         raise Problem(f"{options.path} holds no Markdown that can be read.{causes}")
-    portal = logins.portal_for(Repository.around(Path.cwd()).link())
+    link = Repository.around(Path.cwd()).link()
+    portal = logins.portal_for(link, typed=True)
     if len(found.texts) > 1:
         print(f"Reading {len(found.texts)} files.", file=sys.stderr)
     plan = sending.preview(
@@ -38,13 +40,16 @@ def run(arguments: list[str]) -> int:
 
     # An import that was interrupted after its last note may still owe links.
     has_work = plan["new"] or plan["to_pin"] or any(note["links"] for note in plan["known"])
-    if not has_work or options.dry_run:
+    if not (has_work or plan.get("to_place")) or options.dry_run:
         say("Nothing was stored.")
         return 0
     if not (options.yes or confirm("Import them?")):
         say("Nothing was stored. --yes imports without asking.")
         return 1
-    return _store(portal, plan)
+    status = _store(portal, plan)
+    if link and link.url == portal.url:
+        warm_up(portal, link.project)
+    return status
 
 
 def _store(portal: Portal, plan: sending.Json) -> int:

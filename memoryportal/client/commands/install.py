@@ -8,10 +8,12 @@ import sys
 from pathlib import Path
 
 from memoryportal.client import home, logins
+from memoryportal.client.bridge import fill_catalogue
 from memoryportal.client.errors import Problem
 from memoryportal.client.portal import Me, Portal, clean_url
 from memoryportal.client.repository import CLIENTS, LINK_FILE, TIERS, Link, Repository
 from memoryportal.client.sending import consent
+from memoryportal.client.sessions import copy
 from memoryportal.client.setup import advice, layout, machine
 from memoryportal.client.setup.plan import Plan
 from memoryportal.client.terminal import ask, choose, confirm, say
@@ -56,8 +58,14 @@ def run(arguments: list[str]) -> int:
         say("Nothing was written.")
         return 1
     machine.install()
+    if (former := logins.stored(link.url, link)) and former.token != portal.token:
+        copy.drop(copy.login_of(former))
     logins.save(portal, me.workspace)
     plan.apply()
+    # So that the first session has its tools and notes even if the portal is away by then.
+    fill_catalogue(portal)
+    if tier != "basic":
+        copy.warm_up(portal, project)
     _settle_sending(options, repository, link, portal, me)
     _say_what_is_next(plan, link)
     return 1 if plan.left_alone else 0
@@ -75,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--tier",
         choices=TIERS,
-        help="basic: instructions, MCP and skills; hook (default): also memory at session start;"
+        help="basic: instructions, MCP and skills; hook (default): also memory without a tool call;"
         " full: also your messages sent at session end",
     )
     project = parser.add_mutually_exclusive_group()
@@ -189,6 +197,8 @@ def _say_what_is_next(plan: Plan, link: Link) -> None:
         say("\nDone. The repository's new files hold no secret and can be committed.")
         for client in link.clients:
             say(APPROVALS[client])
+        for line in advice.about_own_memory(plan.root) if "claude" in link.clients else ():
+            say(line)
     if sys.argv[0].endswith(".pyz"):
         say(f"{sys.argv[0]} is no longer needed, and can be deleted.")
     say(f"To check the set-up: {layout.LAUNCHER} doctor")

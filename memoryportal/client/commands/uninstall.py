@@ -6,6 +6,7 @@ from pathlib import Path
 from memoryportal.client import home, logins
 from memoryportal.client.repository import Repository
 from memoryportal.client.sending import consent
+from memoryportal.client.sessions import copy, storage
 from memoryportal.client.setup import machine
 from memoryportal.client.setup.plan import CHECKOUTS, Plan
 from memoryportal.client.terminal import confirm, say
@@ -33,6 +34,8 @@ def run(arguments: list[str]) -> int:
         consent.withdraw(repository)
         plan.apply()
         if last_use and checkouts:
+            token = home.read(logins.FILE).get(str(login))
+            copy.drop(storage.name_for(str(login).partition(" ")[0], token))
             home.put(logins.FILE, str(login), None)
         elif last_use:
             machine.remove()

@@ -4,30 +4,31 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from memoryportal.client.decoding import decode
 from memoryportal.client.errors import Problem
+from memoryportal.client.importing import references
 from memoryportal.client.repository import Repository
 from memoryportal.client.vault import layout
 from memoryportal.client.vault.manifest import Manifest
 
 LARGEST_FILE_BYTES = 2_000_000
 MARKDOWN = (".md", ".mdc", ".markdown")
-TOOL_FOLDERS = (".claude", ".cursor", ".github")
+TOOL_FOLDERS = (".claude", ".cursor", ".github", ".windsurf", ".clinerules")
+RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
 FOREIGN_FOLDERS = ("node_modules", "vendor", "venv", "site-packages")
 # Any one of these makes a folder a vault, although it has an AGENTS.md.
 VAULT_SIGNS = (".obsidian", layout.MEMORY_FILE, layout.MANIFEST)
 _INSTRUCTIONS = re.compile(
-    r"(?:^|/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md|\.cursorrules"
-    r"|\.cursor/rules/.+\.mdc|\.claude/rules/.+\.md"
+    r"(?:^|/)(?:(?:claude|agents|gemini)(?:\.local|\.override)?\.md"
+    r"|\.(?:cursor|windsurf|cline)rules"
+    r"|\.cursor/rules/.+\.mdc|\.(?:claude/rules|windsurf/rules|clinerules)/.+\.md"
     r"|\.github/(?:copilot-instructions|instructions/.+)\.md)$",
     re.I,
 )
-_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.S)
-_IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
 
 
 class Found(NamedTuple):
@@ -36,6 +37,8 @@ class Found(NamedTuple):
     skipped: dict[str, str]
     # Markdown files that instruct no agent, in a folder where others do.
     left_out: int
+    # Of the skipped ones, those that are there but could not be read.
+    unread: tuple[str, ...] = ()
 
 
 def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
@@ -43,11 +46,25 @@ def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
         raise Problem(f"There is no {path}.")
     path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     root = _root(path if path.is_dir() else path.parent)
-    wanted = candidates = list(_walk(path)) if path.is_dir() else [path]
+    wanted = candidates = list(walk(path)) if path.is_dir() else [path]
     if not everything and not _is_vault(path):
         wanted = [file for file in candidates if _INSTRUCTIONS.search(file.as_posix())] or wanted
+    return _read_all(path, root, wanted, candidates, encoding)
 
+
+def find_instructions(root: Path, names: Iterable[str], *, encoding: str | None) -> Found:
+    """Of a repository's files, those that instruct its team's agents."""
+    shared = (name for name in names if not name.lower().endswith(".local.md"))
+    files = [root / name for name in shared if _INSTRUCTIONS.search(name)]
+    own = [f for f in files if not set(f.relative_to(root).parts) & set(FOREIGN_FOLDERS)]
+    return _read_all(root, root, [file for file in own if os.path.lexists(file)], [], encoding)
+
+
+def _read_all(
+    path: Path, root: Path, wanted: list[Path], candidates: list[Path], encoding: str | None
+) -> Found:
     generated = _generated(root, candidates)
+    unread = []
     texts, skipped, seen = {}, {}, set()
     # A CLAUDE.md that is a link to AGENTS.md is read once, under the real name.
     queue = sorted(wanted, key=Path.is_symlink)
@@ -64,9 +81,11 @@ def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
             texts[name] = _read(file, encoding)
         except (Problem, OSError) as problem:
             skipped[name] = getattr(problem, "strerror", None) or str(problem)
+            unread += [name] * (file.is_file() and Path(real).is_relative_to(root))
         else:
-            queue += _imported_by(file, texts[name], root)
-    return Found(texts, skipped, sum(os.path.realpath(file) not in seen for file in candidates))
+            queue += _imported_by(name, texts[name], root, skipped)
+    left_out = sum(os.path.realpath(file) not in seen for file in candidates)
+    return Found(texts, skipped, left_out, tuple(unread))
 
 
 def _is_vault(folder: Path) -> bool:
@@ -97,16 +116,16 @@ def _root(folder: Path) -> Path:
     return folder
 
 
-def _walk(top: Path) -> Iterator[Path]:
+def walk(top: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = sorted(name for name in subfolders if _is_entered(Path(folder, name)))
         for name in sorted(names):
-            if name == ".cursorrules" or (name.lower().endswith(MARKDOWN) and name[0] != "."):
+            if name in RULE_FILES or (name.lower().endswith(MARKDOWN) and name[0] != "."):
                 yield Path(folder, name)
 
 
 def _is_entered(folder: Path) -> bool:
-    if folder.parent.name in TOOL_FOLDERS:
+    if folder.parent.name in TOOL_FOLDERS and folder.parent.name not in RULE_FILES:
         return folder.name in ("rules", "instructions")
     if folder.name in FOREIGN_FOLDERS or (folder / ".git").exists():
         return False
@@ -121,8 +140,14 @@ def _read(file: Path, encoding: str | None) -> str:
     return decode(file.read_bytes(), encoding)
 
 
-def _imported_by(file: Path, text: str, root: Path) -> list[Path]:
+def _imported_by(file: str, text: str, root: Path, skipped: dict[str, str]) -> Iterator[Path]:
     """What `@other.md` brings in, as long as it lies under the same root."""
-    names = _IMPORT.findall(_CODE.sub("", text))
-    targets = (Path(os.path.normpath(file.parent / name)) for name in names)
-    return [target for target in targets if target.is_relative_to(root) and target.exists()]
+    for name in references.names_in(text):
+        places = references.places_of(name, file)
+        inside = [place for place in places if not place.startswith(("/", "../"))]
+        if target := next((root / place for place in inside if os.path.exists(root / place)), None):  # noqa: PTH110
+            yield target
+        elif " " not in name:
+            outside = name.startswith("~") or not inside
+            cause = "lies outside the folder" if outside else "does not exist"
+            skipped[name] = f"{file} names it, but it {cause}."

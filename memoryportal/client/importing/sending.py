@@ -24,12 +24,26 @@ def preview(portal: Portal, texts: dict[str, str], **options: Any) -> Json:
     return _post(portal, "preview", {"files": files, **options}, expect="new")
 
 
+def follow(portal: Portal, texts: dict[str, str], **options: Any) -> Iterator[Json]:
+    """One report for each request. A first sync of a large repository takes several."""
+    files = [{"path": path, "text": text} for path, text in texts.items()]
+    while True:
+        yield (report := _post(portal, "follow", {"files": files, **options}, expect="changes"))
+        if not report["remaining"]:
+            return
+
+
 def store(portal: Portal, plan: Json) -> Iterator[tuple[Json, Json]]:
     """Each note with its receipt, and again if its links were refused."""
     linked = {file for note in _all(plan) for file in note["links"]}
     # Known notes are sent only to learn the ids that links need.
     notes = plan["new"] + plan["to_pin"]
-    notes += [note for note in plan["known"] if note["links"] or note["file"] in linked]
+    placed = {note["note"] for note in plan.get("to_place", [])}
+    notes += [
+        note
+        for note in plan["known"]
+        if note["links"] or note["file"] in linked or note.get("note") in placed
+    ]
     notes.sort(key=lambda note: _turn(note, pins_first=bool(plan["excess"])))
 
     ids = {}

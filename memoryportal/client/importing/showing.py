@@ -15,7 +15,11 @@ def show(plan: Json) -> None:
     for title, notes in (("", plan["new"]), ("To pin, from ", plan["to_pin"])):
         for file, group in groupby(notes, lambda note: note["file"]):
             say(f"{title}{file}")
+            above = ""
             for note in group:
+                if (heading := _heading(note)) != above:
+                    say(f"    {heading or '(no heading)'}")
+                    above = heading
                 marks = ["pinned"] * note["pinned"] + [_audience(note)] * (_audience(note) != usual)
                 text = (f"[{', '.join(marks)}] " if marks else "") + note["text"]
                 text += f"\nWhy: {note['rationale']}" if note["rationale"] else ""
@@ -28,7 +32,8 @@ def show(plan: Json) -> None:
     shares = ", ".join(f"{count} {audience}" for audience, count in audiences.items())
     counts = [f"{len(plan['new'])} new" + (f" ({shares})" if shares else "")]
     counts += [f"{len(plan['to_pin'])} to pin"] * bool(plan["to_pin"])
-    counts += [f"{len(plan['known'])} imported before", f"{len(plan['skipped'])} skipped"]
+    moved = f" ({len(plan['to_place'])} moved)" if plan.get("to_place") else ""
+    counts += [f"{len(plan['known'])} imported before{moved}", f"{len(plan['skipped'])} skipped"]
     say(f"\n{', '.join(counts)}.")
     for notice in plan["notices"]:
         say(notice)
@@ -36,6 +41,11 @@ def show(plan: Json) -> None:
 
 def place(part: Json) -> str:
     return f"{part['file']}:{part['line']}" if part["line"] else str(part["file"])
+
+
+def _heading(note: Json) -> str:
+    paths = ", ".join(note.get("paths", []))
+    return f"{note.get('section', '')}{f' (for {paths})' * bool(paths)}".strip()
 
 
 def _audience(note: Json) -> str:

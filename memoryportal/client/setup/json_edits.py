@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from memoryportal.client.errors import Problem
 from memoryportal.client.setup import jsontext
+from memoryportal.client.setup.edits import Edit
 from memoryportal.client.setup.jsontext import Route
 from memoryportal.client.setup.texts import SERVER_NAME
 
@@ -47,10 +49,12 @@ class Hooks:
                 text = jsontext.append(text, (), value, key)
         # One of ours that is there stays as it is: people tune timeouts, and Codex asks for
         # approval again after any edit.
-        present = {route[1] for route in _our_hooks(text)}
         for event, entry in self.entries.items():
-            if event not in present:
-                text = _append(text, ("hooks", event), entry)
+            present = [_at(_parse(text), route) for route in _our_hooks(text) if route[1] == event]
+            if _roles(present) != _roles(entry.get("hooks", [entry])):
+                while outdated := [route for route in _our_hooks(text) if route[1] == event]:
+                    text = _delete_hook(text, outdated[0])
+                text = _append(text, ("hooks", event), _with_timeout_of(present, entry))
         while unwanted := [route for route in _our_hooks(text) if route[1] not in self.entries]:
             text = _delete_hook(text, unwanted[0])
         return text
@@ -60,6 +64,75 @@ class Hooks:
         while route := next(_our_hooks(text), None):
             text = _delete_hook(text, route)
         return text if text == original else _unless_bare(text, self.required)
+
+
+class Element:
+    """One value in a list of the settings."""
+
+    def __init__(self, route: Route, value: str) -> None:
+        self.route, self.value = route, value
+
+    def add(self, text: str | None) -> str:
+        text = _or_empty(text)
+        return text if self._place(text) is not None else _append(text, self.route, self.value)
+
+    def remove(self, text: str) -> str | None:
+        place = self._place(text)
+        return text if place is None else _unless_bare(_delete(text, (*self.route, place)), {})
+
+    def _place(self, text: str) -> int | None:
+        values = _at(_parse(text), self.route)
+        return (
+            values.index(self.value) if isinstance(values, list) and self.value in values else None
+        )
+
+
+class Default:
+    """A setting that gets this value unless the person has chosen one."""
+
+    def __init__(self, name: str, value: bool) -> None:
+        self.name, self.value = name, value
+
+    def add(self, text: str | None) -> str:
+        text = _or_empty(text)
+        return text if self.name in _parse(text) else _append(text, (), self.value, self.name)
+
+    def remove(self, text: str) -> str | None:
+        is_ours = SERVER_NAME in text and _parse(text).get(self.name) is self.value
+        return _unless_bare(_delete(text, (self.name,)), {}) if is_ours else text
+
+
+class Several:
+    """Edits of one file. The last one added is the first one removed."""
+
+    def __init__(self, *edits: Edit) -> None:
+        self.edits = edits
+
+    def add(self, text: str | None) -> str:
+        for edit in self.edits:
+            text = edit.add(text)
+        return _or_empty(text)
+
+    def remove(self, text: str) -> str | None:
+        rest: str | None = text
+        for edit in reversed(self.edits):
+            rest = rest and edit.remove(rest)
+        return rest
+
+
+def _roles(handlers: list[Any]) -> list[list[str]]:
+    """What each does, whatever else a person has put into its command."""
+    words = (json.dumps([_at(each, ("command",)), _at(each, ("args",))]) for each in handlers)
+    return sorted(re.findall(r"session-\w+|--part \d", each) for each in words)
+
+
+def _with_timeout_of(former: list[Any], entry: dict[str, Any]) -> dict[str, Any]:
+    if not (former and "timeout" in former[0] and "hooks" in entry):
+        return entry
+    return {
+        **entry,
+        "hooks": [{**each, "timeout": former[0]["timeout"]} for each in entry["hooks"]],
+    }
 
 
 def _our_hooks(text: str) -> Iterator[Route]:

@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memoryportal.client import home
+from memoryportal.client import home, logins
 from memoryportal.client.repository import LINK_FILE, Link
-from memoryportal.client.setup import sandbox, texts
+from memoryportal.client.setup import hooks, sandbox, texts
 from memoryportal.client.setup.edits import Edit, LinkFile, OwnedFile, Section
-from memoryportal.client.setup.json_edits import Hooks, McpServer
+from memoryportal.client.setup.json_edits import Default, Element, Hooks, McpServer, Several
 from memoryportal.client.setup.toml_edits import McpTable
 
 LAUNCHER = texts.LAUNCHER
 CLAUDE_FILES = {"CLAUDE.md": "AGENTS.md", ".claude/CLAUDE.md": "../AGENTS.md"}
+LOCAL_SETTINGS = ".claude/settings.local.json"
 
 
 class Part(NamedTuple):
@@ -47,27 +48,44 @@ def parts(root: Path, link: Link | None) -> Iterator[Part]:
 
     yield Part(".mcp.json", "MCP server", McpServer(_server()), claude)
     yield Part(sandbox.RULES_FILE, "rule for closing", sandbox.RULES, codex)
-    yield Part(".codex/config.toml", "MCP server", McpTable(_server()), codex)
+    yield Part(".codex/config.toml", "MCP server", McpTable(_codex_server()), codex)
     # Cursor does not promise to start a server in the project's folder.
     yield Part(".cursor/mcp.json", "MCP server", McpServer(_server("${workspaceFolder}")), cursor)
 
     hooked = tier != "basic"
-    yield Part(".claude/settings.json", "hook", _nested_hooks("claude", tier), claude and hooked)
-    yield Part(".codex/hooks.json", "hook", _nested_hooks("codex", tier), codex and hooked)
-    start = {"command": _hook_command("session-start", "cursor"), "timeout": 5}
+    # Headless, Claude Code refuses every tool that its settings do not allow.
+    allowed = Element(("permissions", "allow"), f"mcp__{texts.SERVER_NAME}")
+    settings = Several(allowed, Hooks(hooks.for_claude(tier)))
+    yield Part(".claude/settings.json", "hook", settings, claude)
+    # In a subfolder it reads only the personal file. It runs a hook that is in both once.
+    # Its own memory would take what the person asks it to remember.
+    personal = Several(settings, Default("autoMemoryEnabled", False))
+    yield Part(LOCAL_SETTINGS, "hook", personal, claude)
+    ignored = Section(f"/{LOCAL_SETTINGS.rpartition('/')[2]}\n", comment="# {}")
+    yield Part(".claude/.gitignore", "ignored file", ignored, claude)
+    yield Part(".codex/hooks.json", "hook", Hooks(hooks.for_codex(tier)), codex and hooked)
+    start = {"command": hooks.command("session-start", "cursor"), "timeout": 5}
     cursor_hooks = Hooks({"sessionStart": start}, required={"version": 1})
     yield Part(".cursor/hooks.json", "hook", cursor_hooks, cursor and hooked)
 
 
 def _claude_importer(root: Path) -> str | None:
-    """The file that must import AGENTS.md, which Claude Code ignores once it has a CLAUDE.md."""
+    """The file that must import AGENTS.md, which Claude Code ignores once it has a CLAUDE.md.
+
+    None is made for the purpose: from a subfolder it would hide AGENTS.md and not import it.
+    """
     existing = [path for path in CLAUDE_FILES if os.path.lexists(root / path)]
     for path in existing:
         if os.path.realpath(root / path) == os.path.realpath(root / "AGENTS.md"):
             return None
         if (root / path).is_file() and _imports(root / path, CLAUDE_FILES[path]):
             return None
-    return next(iter(existing), "CLAUDE.md")
+    return next((path for path in existing if not _is_only_ours(root / path)), None)
+
+
+def _is_only_ours(path: Path) -> bool:
+    ours = r"\s*<!-- memoryportal:begin -->\s*@\S+\s*<!-- memoryportal:end -->\s*"
+    return path.is_file() and bool(re.fullmatch(ours, path.read_text("utf-8-sig", "replace")))
 
 
 def _imports(path: Path, target: str) -> bool:
@@ -86,22 +104,6 @@ def _server(*arguments: str) -> dict[str, Any]:
     return {"command": "sh", "args": ["-c", f"exec {LAUNCHER} mcp"]}
 
 
-def _hook_command(hook: str, client: str) -> str:
-    """Valid in sh and in PowerShell, and harmless for a teammate who has installed nothing."""
-    return f"{LAUNCHER} hook {hook} --client {client}; exit 0"
-
-
-def _nested_hooks(client: str, tier: str) -> Hooks:
-    def group(hook: str, timeout: int, **codex_only: int) -> dict[str, Any]:
-        command = _hook_command(hook, client)
-        handler = {"type": "command", "command": command, "timeout": timeout}
-        if client == "codex":
-            on_windows = f'powershell -NoProfile -Command "{command}"'
-            handler |= {"commandWindows": on_windows, **codex_only}
-        return {"hooks": [handler]}
-
-    # The hook keeps its own limit. Codex's would cut the middle out of the notes.
-    entries = {"SessionStart": group("session-start", 5, additionalContextLimit=0)}
-    if tier == "full":
-        entries["SessionEnd"] = group("session-end", 3)
-    return Hooks(entries)
+def _codex_server() -> dict[str, Any]:
+    # Codex hands a server only the variables that are named here.
+    return {**_server(), "env_vars": [logins.URL_VARIABLE, logins.TOKEN_VARIABLE, "SSL_CERT_FILE"]}

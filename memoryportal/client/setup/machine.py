@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memoryportal.client import bundle, home
 from memoryportal.client.files import write_whole
+from memoryportal.client.sessions.storage import WAITING
 
 
 def launcher() -> Path:
@@ -51,6 +52,11 @@ def _files() -> dict[Path, bytes]:
     # -I keeps a repository's modules and PYTHON variables out. -S saves time.
     files[launcher()] = os.fsencode(
         "#!/bin/sh\n"
+        # This hook follows every tool call, and seldom has text waiting.
+        'if [ "$2" = session-rest ]; then\n'
+        f"  for file in {shlex.quote(Path(home.location(WAITING)).as_posix())}/*; do break; done\n"
+        '  [ -e "$file" ] || exec cat >/dev/null\n'
+        "fi\n"
         f"python={shlex.quote(python.as_posix())}\n"
         '[ -x "$python" ] || python=python3\n'
         f'exec "$python" -I -S {shlex.quote((copy / "__main__.py").as_posix())} "$@"\n'

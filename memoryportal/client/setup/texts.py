@@ -66,7 +66,8 @@ SKILLS = (
 3. Write one statement that is clear without this conversation, in the person's language.
 4. Call `remember` with `text`, `kind` and `scope`, and with `run` if you have one. Choose the
    project scope for this repository, the workspace for the whole team, and the personal scope for
-   this person's own preferences.
+   this person's own preferences. Add `paths` if it holds for some files only, and `expires_at` if
+   it holds until a date.
 5. Set `dictated`, with the person's words as `quote`, only if they gave an explicit, lasting
    instruction. What you concluded yourself is never dictated.
 6. Tell the person in one line what was saved. If the portal refuses, do as its message says.

@@ -20,18 +20,36 @@ _STATEMENT = re.compile(r"[\w. \t-]+=\s*[\w.:+-]+(?: [\d:.+Z-]+)?|_|")
 
 class McpTable(Section):
     def __init__(self, entry: dict[str, Any]) -> None:
-        rows = "".join(f"{key} = {json.dumps(value)}\n" for key, value in entry.items())
+        self.rows = [f"{key} = {json.dumps(value)}" for key, value in entry.items()]
+        rows = "".join(f"{row}\n" for row in self.rows)
         super().__init__(f"[mcp_servers.{SERVER_NAME}]\n{rows}", comment="# {}")
 
     def add(self, text: str | None) -> str:
         _check(text or "")
         if text and self._around(text):
-            return text
+            return self._completed(text)
         if re.search(rf"^\s*(\[\s*mcp_servers\s*\.\s*)?[\"']?{SERVER_NAME}\b", text or "", re.M):
             raise Problem(f"it already has another server named {SERVER_NAME}")
         if re.search(r"^\s*mcp_servers\s*=", text or "", re.M):
             raise Problem("its mcp_servers is an inline table, which cannot be added to")
         _check(added := super().add(text))
+        return added
+
+    def _completed(self, text: str) -> str:
+        """A table that is there keeps its values, and gains the keys that it lacks."""
+        head = re.search(
+            rf"^\[mcp_servers\.{SERVER_NAME}\][ \t]*(\r?\n)(?:(?![\[#]).+\n)*", text, re.M
+        )
+        if not head:
+            return text
+        lacking = [
+            row for row in self.rows if not re.search(rf"^{row.split()[0]}\b", head[0], re.M)
+        ]
+        _check(
+            added := text[: head.end()]
+            + "".join(row + head[1] for row in lacking)
+            + text[head.end() :]
+        )
         return added
 
     def remove(self, text: str) -> str | None:

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.site.forms.base import ActorForm, Choices
@@ -45,6 +47,22 @@ class FilterForm(ActorForm):
             yield name, field.label, [(v, text, v == self.initial.get(name)) for v, text in choices]
 
 
+class EndField(forms.DateField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Last day"),
+            required=False,
+            help_text=_("Optional. The note is archived when this day ends in UTC."),
+            widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        )
+
+    def clean(self, value: Any) -> str | None:
+        day: date | None = super().clean(value)
+        if day and day < timezone.now().date():
+            raise forms.ValidationError(_("This day is over. Choose a later one, or none."))
+        return day.isoformat() if day else None
+
+
 class NoteForm(ActorForm):
     text = forms.CharField(
         label=_("Note"),
@@ -58,6 +76,22 @@ class NoteForm(ActorForm):
         help_text=_("Optional. For a decision, why it was made."),
         widget=forms.Textarea({"rows": 2}),
     )
+    paths = forms.CharField(
+        label=_("Paths"),
+        required=False,
+        help_text=_(
+            "Optional. One glob a line, such as src/**/*.py. It then holds for those files only."
+        ),
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false", "autocapitalize": "off"}),
+    )
+    expires_at = EndField()
+
+    def clean_paths(self) -> list[str]:
+        return [line for line in self.cleaned_data["paths"].splitlines() if line.strip()]
+
+
+class RestoreForm(forms.Form):
+    expires_at = EndField()
 
 
 class NewNoteForm(NoteForm):
@@ -91,13 +125,15 @@ class EditNoteForm(NoteForm):
 
     def __init__(self, actor: Actor, note: Note, *args: Any) -> None:
         initial = {name: getattr(note, name) for name in ("text", "kind", "rationale", "version")}
-        super().__init__(actor, *args, initial=initial | {"topic": note.topic.name})
+        initial |= {"topic": note.topic.name, "paths": "\n".join(note.paths)}
+        initial["expires_at"] = note.expires_at and note.expires_at.date()
+        super().__init__(actor, *args, initial=initial)
         self.offer("kind", list(Kind.choices))
         self.offer("topic", self.topic_choices())
 
     def changes(self) -> dict[str, Any]:
-        """An untouched topic is no choice of topic, so the model may still file the note."""
-        untouched = {"topic"} - set(self.changed_data)
+        """An untouched topic is no choice of topic, and an untouched day keeps its time."""
+        untouched = {"topic", "expires_at"} - set(self.changed_data)
         return {name: value for name, value in self.cleaned_data.items() if name not in untouched}
 
     def catch_up(self) -> None:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from memoryportal.site import bulk, drawer
 from memoryportal.site.address import Address
 from memoryportal.site.forms.base import number
-from memoryportal.site.forms.notes import EditNoteForm, NewNoteForm
+from memoryportal.site.forms.notes import EditNoteForm, NewNoteForm, RestoreForm
 from memoryportal.site.pages import refusals_shown_in, status_of
 from memoryportal.site.screen import render_screen
 from memoryportal.workspaces.actor import Actor
@@ -48,7 +48,13 @@ def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
     address, action = Address.of(request, actor), request.POST.get("action", "")
     current = get_note(actor, note_id)
     form = EditNoteForm(actor, current, request.POST if action == "edit" else None)
-    if action == "edit":
+    restore_form = RestoreForm(request.POST if action == "renew" else None, auto_id="renew_%s")
+    if action == "renew":
+        if restore_form.is_valid():
+            actions.restore_note(actor, note_id, **restore_form.cleaned_data)
+            messages.success(request, bulk.DONE["restore"] % {"count": 1})
+            return redirect(address.of_note(note_id))
+    elif action == "edit":
         if form.is_valid():
             with refusals_shown_in(form):
                 actions.edit_note(actor, note_id, actions.Edit(**form.changes()))
@@ -63,5 +69,5 @@ def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
         return redirect(address.of_note(drawer.perform(request, actor, note_id, action)))
 
     mark_read(actor, note_id=note_id)
-    context = drawer.context(actor, current) | {"edit_form": form}
-    return render_screen(request, actor, context, status_of(form))
+    context = drawer.context(actor, current) | {"edit_form": form, "restore_form": restore_form}
+    return render_screen(request, actor, context, max(status_of(form), status_of(restore_form)))

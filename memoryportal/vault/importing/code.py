@@ -1,4 +1,4 @@
-"""Code blocks as text for a note. Recall gives a note on one line, so commands are kept apart."""
+"""Code blocks as text for a note. Commands are kept apart, so that each can be found."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def is_drawing(block: Block) -> bool:
 
 
 def as_text(block: Block) -> str:
-    if commands := _commands(block):
+    if not is_drawing(block) and (commands := _commands(block)):
         return wording.in_a_row([command.text for command in commands])
     if "\n" not in block.text:
         return _span(block.text.strip())
@@ -38,7 +38,7 @@ def as_text(block: Block) -> str:
 
 def explained_commands(block: Block) -> list[Command]:
     """The commands of a block in which a comment says what each is for."""
-    commands = _commands(block)
+    commands = [] if is_drawing(block) else _commands(block)
     return commands if all(command.purpose for command in commands) else []
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from memoryportal.vault.importing import code, wording
 from memoryportal.vault.importing.blocks import Block, Shape
 from notes.models import Note
+from notes.placements import SEPARATOR
 
 CHECKBOX = re.compile(r"\[[ xX]\] +")
 
@@ -18,26 +19,27 @@ class Setting:
     title: str = ""
     headings: tuple[str, ...] = ()
     lead: str = ""
-    # Says which files it applies to.
+    # Words that every statement ends in.
     ending: str = ""
     # In an instruction file a checklist is a set of rules. Elsewhere it is work to do.
     instructs: bool = True
+
+    @property
+    def section(self) -> str:
+        """The outer headings give way when room is short."""
+        names = list(dict.fromkeys(filter(None, (self.title, *self.headings))))
+        while len(names) > 1 and len(SEPARATOR.join(names)) > Note.SECTION_LIMIT:
+            del names[0]
+        return SEPARATOR.join(names)
 
     def led_by(self, lead: str) -> "Setting":
         return replace(self, lead=wording.under(self.lead, lead))
 
     def around(self, text: str) -> str:
-        """The document's title is the one part that gives way when room is short."""
-        whole = self._with((self.title, *self.headings), text)
-        crowded = len(whole) > Note.TEXT_LIMIT and any(self.headings)
-        return self._with(self.headings, text) if crowded else whole
+        return f"{wording.under(self.lead, text)} {self.ending}".strip()
 
     def fits(self, text: str) -> bool:
         return len(self.around(text)) <= Note.TEXT_LIMIT
-
-    def _with(self, headings: Sequence[str], text: str) -> str:
-        path = " › ".join(dict.fromkeys(filter(None, headings)))
-        return f"{wording.under(path, wording.under(self.lead, text))} {self.ending}".strip()
 
 
 def flat(blocks: Sequence[Block]) -> str:

@@ -1,30 +1,37 @@
 """Reads one Markdown file of another tool: an instruction file, a rule, a memory or a page."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
+from memoryportal import moved
+from memoryportal.client.recall.entries import marks_of
+from memoryportal.core.errors import Refusal
 from memoryportal.vault.importing import blocks, statements, wording
 from memoryportal.vault.importing.blocks import Block, Shape
 from memoryportal.vault.importing.composing import Setting
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.properties import Properties, split_properties
+from memoryportal.vault.importing.reach import INSTRUCTION_FILE, Reach, of_file
 from memoryportal.vault.importing.statements import Statement
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Kind
+from notes.paths import clean_globs
+from notes.placements import Placement
 
-INSTRUCTION_FILE = re.compile(
-    r"(?:claude|agents|gemini)(?:\.\w+)?\.md|copilot-instructions\.md|\.cursorrules|.*\.mdc"
-)
-TOOL_FOLDERS = (".claude", ".cursor", ".github")
+__getattr__ = moved.names_of(__name__)
+
 # By the `type` of Claude Code's memories and of vault pages. Other kinds are left to the model.
 KINDS = {"feedback": Kind.RULE, "reference": Kind.REFERENCE, "decision": Kind.DECISION}
 OVER = {"superseded", "reversed", "archived", "deprecated"}
 LONGEST_TITLE = 100
 SHORTEST_STATEMENT = 4
+MOST_MARKS = 100
 
 # What `memoryctl install` writes.
 _OUR_FILE = "<!-- Written by memoryctl"
@@ -35,11 +42,17 @@ _PLACEHOLDER = re.compile(r"\{\{(?:date|time|title)|<%")
 _OBSIDIAN_COMMENT = re.compile(r"^%%[ \t]*$.*?^%%[ \t]*$", re.S | re.M)
 
 
-def read(file: str, text: str) -> Iterator[Item | Skipped]:
+def read(file: str, text: str, reach: Reach | None = None) -> Iterator[Item | Skipped]:
     path = PurePosixPath(file)
     properties, body = split_properties(text.replace("\xa0", " "))
+    reach = reach or of_file(file, properties)
     if reason := _reason_to_pass_over(properties, body):
         yield Skipped(file, None, reason)
+        return
+    try:
+        paths = clean_globs(reach.paths)
+    except Refusal as refusal:
+        yield Skipped(file, None, refusal.message, unread=True)
         return
     for section in _OUR_SECTION.finditer(body):
         line = body.count("\n", 0, section.start()) + 1
@@ -47,18 +60,41 @@ def read(file: str, text: str) -> Iterator[Item | Skipped]:
     body = blocks.blank_out(_OBSIDIAN_COMMENT, blocks.blank_out(_OUR_SECTION, body))
 
     is_private = path.name.lower().endswith(".local.md") or properties.text("type") == "user"
-    for statement in _statements(blocks.parse(body), _setting(path, properties)):
+    found = list(_statements(blocks.parse(body), _setting(path, properties, reach)))
+    marks, position = _line_marks(text, body, {statement.line for statement in found}), 0
+    for statement in found:
         if statement.fault:
             yield Skipped(file, statement.line, statement.fault)
             continue
         yield Item(
             file=file,
             line=statement.line,
-            text=statement.text,
-            rationale=statement.rationale,
+            text=unicodedata.normalize("NFC", statement.text),
+            rationale=unicodedata.normalize("NFC", statement.rationale),
             kind=KINDS.get(properties.text("type"), ""),
             scope=ScopeKind.PERSONAL if is_private else None,
+            paths=paths,
+            placement=Placement(
+                file=file,
+                position=position,
+                section=unicodedata.normalize("NFC", statement.section),
+                joint=str(statement.joint),
+                instructs=reach.instructs,
+                line_marks=marks[statement.line],
+            ),
         )
+        position += 1
+
+
+def _line_marks(text: str, body: str, starts: set[int]) -> dict[int, str]:
+    """For each line on which a statement starts, the marks of the lines up to the next."""
+    written, kept = text.split("\n"), body.split("\n")
+    marks = {}
+    for start, end in pairwise([*sorted(starts), len(kept) + 1]):
+        numbers = (n for n in range(start, end - 1) if kept[n].strip()[:1] not in ("", "#"))
+        lines = [written[n] for n in (start - 1, *numbers) if n < len(written)]
+        marks[start] = " ".join(marks_of(lines[:MOST_MARKS]))
+    return marks
 
 
 def _reason_to_pass_over(properties: Properties, body: str) -> str:
@@ -73,32 +109,16 @@ def _reason_to_pass_over(properties: Properties, body: str) -> str:
     return ""
 
 
-def _setting(path: PurePosixPath, properties: Properties) -> Setting:
-    in_tool_folder = any(part in TOOL_FOLDERS for part in path.parts)
-    is_named = bool(INSTRUCTION_FILE.fullmatch(path.name.lower()))
-    instructs = is_named or (in_tool_folder and "memory" not in path.parts)
-
+def _setting(path: PurePosixPath, properties: Properties, reach: Reach) -> Setting:
     titles = [properties.text("title"), properties.text("name")]
     if path.suffix == ".mdc":
         titles += [properties.text("description")]
-    if path.suffix == ".mdc" or not is_named:
+    if path.suffix == ".mdc" or not INSTRUCTION_FILE.fullmatch(path.name.lower()):
         titles += [path.stem]
     title = next((title for title in titles if 0 < len(title) <= LONGEST_TITLE), "")
     if " " not in title:
         title = re.sub(r"^\d+[-_]|[-_]", " ", title).strip()
-    globs = _globs(path.parts[:-1] if instructs else (), properties)
-    ending = f"(Applies to {', '.join(f'`{glob}`' for glob in globs)})" if globs else ""
-    return Setting(title=wording.subject_of(title), ending=ending, instructs=instructs)
-
-
-def _globs(parents: tuple[str, ...], properties: Properties) -> list[str]:
-    """The files that a rule names, or else the folder that it lies in."""
-    tool = next((n for n, part in enumerate(parents) if part in TOOL_FOLDERS), len(parents))
-    folder = "".join(f"{part}/" for part in parents[:tool])
-    named = properties.globs("globs") or properties.globs("paths") or properties.globs("applyTo")
-    if properties.text("alwaysApply").lower() == "true" or {"*", "**", "**/*"} & set(named):
-        named = []
-    return [folder + glob for glob in named] or ([folder] if folder else [])
+    return Setting(title=wording.subject_of(title), instructs=reach.instructs)
 
 
 def _statements(document: list[Block], setting: Setting) -> Iterator[Statement]:
@@ -115,7 +135,7 @@ def _statements(document: list[Block], setting: Setting) -> Iterator[Statement]:
             if not section and not has_subsections:
                 yield _lone_heading(heading, replace(setting, headings=_subjects(above)))
             if not (is_titled and heading is headings[0]):
-                above.append((heading.number, wording.subject_of(heading.text)))
+                above.append((heading.number, wording.undecorated(heading.text)))
         here = replace(setting, headings=_subjects(above))
         if heading and has_subsections and section and _announces(section[-1]):
             # "Never do any of these:" belongs to every subsection below it.
@@ -123,7 +143,8 @@ def _statements(document: list[Block], setting: Setting) -> Iterator[Statement]:
             section = [*section[:-1], *[replace(section[-1], text=earlier)] * bool(earlier)]
             if wording.word_count(lead) > 1 or not wording.refers_back(lead):
                 above.append((heading.number + 0.5, wording.subject_of(lead)))
-        yield from statements.of_section(section, here)
+        for statement in statements.of_section(section, here):
+            yield replace(statement, section=here.section)
 
 
 def _sections(document: list[Block]) -> Iterator[tuple[Block | None, list[Block], bool]]:
@@ -150,4 +171,4 @@ def _subjects(above: list[tuple[float, str]]) -> tuple[str, ...]:
 def _lone_heading(heading: Block, setting: Setting) -> Statement:
     if wording.word_count(heading.text) < SHORTEST_STATEMENT:
         return Statement(heading.line, fault=_("It is a heading with nothing under it."))
-    return Statement(heading.line, setting.around(heading.text))
+    return Statement(heading.line, setting.around(heading.text), section=setting.section)

@@ -1,11 +1,15 @@
-"""Finds what memory has had already, so that a second import changes nothing."""
+"""Finds what memory has had already, so that a second import doubles nothing."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 
+from memoryportal.vault.importing import matching
 from memoryportal.vault.importing.items import Item
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope
-from notes.models import Event, Note, NoteEvent
+from notes import file_actions
+from notes.models import Event, Note
+from notes.placements import Placement
 
 
 class Known:
@@ -14,28 +18,24 @@ class Known:
     The gate would add a source for it, or let the old words in again.
     """
 
-    def __init__(self, actor: Actor, items: Iterable[Item]) -> None:
+    def __init__(self, actor: Actor, items: Iterable[Item], *, whole_files: bool = True) -> None:
+        """Only with all of a file's items can a renamed heading be told from a second one."""
         self.actor = actor
-        wanted = {Note.fingerprint_of(item.text) for item in items}
-        visible = Note.objects.visible_to(actor)
-        edits = NoteEvent.objects.filter(note__in=visible, kind=Event.EDITED)
-        rows = [
-            (scope_id, Note.fingerprint_of(text), note_id)
-            for scope_id, text, note_id in edits.values_list("note__scope", "earlier_text", "note")
-        ]
-        # Later rows win, so a note in use stands for its text before any other.
-        for notes in (
-            visible.filter(status__in=Note.RETIRED),
-            visible.exclude(status__in=Note.RETIRED),
-        ):
-            rows += notes.values_list("scope", "fingerprint", "pk")
-        ids = {(scope, mark): note_id for scope, mark, note_id in rows if mark in wanted}
-        found = visible.in_bulk(ids.values())
-        self.notes = {key: found[note_id] for key, note_id in ids.items() if note_id in found}
+        by_scope = defaultdict(list)
+        for item in items:
+            by_scope[self.scope_of(item)].append(item)
+        self.matches: dict[Hashable, matching.Match] = {}
+        for scope, in_scope in by_scope.items():
+            if scope:
+                matcher = matching.Matcher(in_scope, scope.notes.all())
+                matcher.by_words(whole_files=whole_files)
+                self.matches |= matcher.matches
 
     def note_for(self, item: Item) -> Note | None:
-        scope = self.scope_of(item)
-        return self.notes.get((scope.pk, Note.fingerprint_of(item.text))) if scope else None
+        return match.note if (match := self.match_for(item)) else None
+
+    def match_for(self, item: Item) -> matching.Match | None:
+        return self.matches.get(item.identity)
 
     def scope_of(self, item: Item) -> Scope | None:
         """None for a personal scope that opens with its first note."""
@@ -46,12 +46,34 @@ class Known:
         return None
 
 
-def awaits_pin(note: Note, item: Item) -> bool:
+def awaits_pin(note: Note, item: Item, *, in_old_form: bool = False) -> bool:
     """Whether a note that is there already should now be pinned. A person's unpinning stands."""
     return (
         item.pinned
         and not note.pinned
         and note.status in Note.COUNTED
-        and note.fingerprint == Note.fingerprint_of(item.text)
+        and (
+            not file_actions.was_reworded(note)
+            if in_old_form
+            else note.fingerprint == Note.fingerprint_of(item.text)
+        )
         and not note.events.filter(kind=Event.UNPINNED).exists()
     )
+
+
+def writer_of(actor: Actor, item: Item) -> Actor:
+    """What a person writes is pinned, and importing a file is not vouching for each line."""
+    return actor if item.pinned else actor.as_agent()
+
+
+def awaits_place(actor: Actor, match: matching.Match, item: Item) -> bool:
+    """Whether the note should take the item's heading and place. A followed one has its own."""
+    note, writer = match.note, writer_of(actor, item)
+    if note.is_retired or note.follows or not item.placement.file:
+        return False
+    may_write = writer.is_person or not note.pinned
+    if match.in_old_form:
+        return may_write and not file_actions.was_reworded(note)
+    moved = file_actions.allowed_placement(writer, note, item.placement) != Placement.of(note)
+    has_new_paths = may_write and list(item.paths) != note.filed_paths
+    return note.file == item.placement.file and (moved or has_new_paths)

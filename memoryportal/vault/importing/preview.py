@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Forbidden, Invalid, Refusal
 from memoryportal.vault.importing import reading
 from memoryportal.vault.importing.items import Item, Skipped
-from memoryportal.vault.importing.known import Known, awaits_pin
+from memoryportal.vault.importing.known import Known, awaits_pin, awaits_place
 from memoryportal.vault.importing.vetting import destination, opens_project, vetted
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
@@ -23,6 +23,8 @@ class Preview:
     # In memory already, and to be pinned now.
     to_pin: list[Item] = field(default_factory=list)
     known: list[Item] = field(default_factory=list)
+    # Of the known ones, those that now stand elsewhere in their file, or under another heading.
+    to_place: list[Item] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     # At least so many of the new notes will meet a ceiling.
@@ -44,7 +46,7 @@ def preview(
         raise Forbidden(_("Pinning takes a person token, and for shared notes an admin's."))
 
     result, items, lost_pins = Preview(), [], 0
-    for found in _within_limit(reading.read(files)):
+    for found in within_limit(reading.read(files)):
         if isinstance(found, Skipped):
             result.skipped.append(found)
             continue
@@ -61,6 +63,7 @@ def preview(
         else:
             lost_pins += item.pinned and not items[-1].pinned
 
+    items = without_repeats(items, result.skipped)
     _sort_into(result, items, Known(actor, items))
     if lost_pins:
         result.notices.append(
@@ -86,7 +89,7 @@ def preview(
     return result
 
 
-def _within_limit(found: Iterator[Item | Skipped]) -> Iterator[Item | Skipped]:
+def within_limit(found: Iterator[Item | Skipped]) -> Iterator[Item | Skipped]:
     for count, each in enumerate(found, 1):
         if count > MOST_ITEMS:
             raise Invalid(
@@ -96,24 +99,45 @@ def _within_limit(found: Iterator[Item | Skipped]) -> Iterator[Item | Skipped]:
         yield each
 
 
-def _sort_into(result: Preview, items: list[Item], known: Known) -> None:
-    first: dict[tuple[str | None, ...], Item] = {}
+def without_repeats(items: list[Item], skipped: list[Skipped]) -> list[Item]:
+    """Items that travel together are a repeat only as a whole."""
+    groups: list[list[Item]] = []
     for item in items:
-        earlier = first.setdefault((item.scope, item.project, Note.fingerprint_of(item.text)), item)
-        if earlier is not item:
-            place = f"{earlier.file}:{earlier.line}"
-            reason = _("It repeats %(place)s.") % {"place": place}
-            result.skipped.append(Skipped(item.file, item.line, reason))
-        elif note := known.note_for(item):
-            (result.to_pin if awaits_pin(note, item) else result.known).append(item)
+        if item.placement.joint and groups and groups[-1][0].file == item.file:
+            groups[-1].append(item)
         else:
+            groups.append([item])
+    first: dict[tuple[str | None, ...], Item] = {}
+    kept = []
+    for group in groups:
+        item, words = group[0], (Note.fingerprint_of(each.text) for each in group)
+        key = (item.scope, item.project, item.section, *item.paths, *words)
+        if (earlier := first.setdefault(key, item)) is item:
+            kept += group
+        else:
+            reason = _("It repeats %(place)s.") % {"place": f"{earlier.file}:{earlier.line}"}
+            skipped.append(Skipped(item.file, item.line, reason))
+    return kept
+
+
+def _sort_into(result: Preview, items: list[Item], known: Known) -> None:
+    for item in items:
+        if not (match := known.match_for(item)):
             result.new.append(item)
+            continue
+        item = replace(item, note=match.note.pk)
+        if awaits_pin(match.note, item, in_old_form=match.in_old_form):
+            result.to_pin.append(item)
+            continue
+        result.known.append(item)
+        if awaits_place(known.actor, match, item):
+            result.to_place.append(item)
 
 
 def _excess(actor: Actor, new: list[Item]) -> int:
     """From the limits and the actor's own notes alone. The gate has the last word."""
     workspace = actor.workspace
-    counted = Note.objects.visible_to(actor).filter(status__in=Note.COUNTED)
+    counted = Note.objects.visible_to(actor).filter(status__in=Note.COUNTED, follows="")
     personal = sum(item.scope == ScopeKind.PERSONAL for item in new)
     excess = max(
         len(new) + counted.count() - workspace.max_notes,

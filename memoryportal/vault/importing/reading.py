@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
 from memoryportal.vault import note_file
-from memoryportal.vault.importing import documents
+from memoryportal.vault.importing import documents, reach
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.properties import split_properties
 from memoryportal.vault.note_file import NoteFile
@@ -18,6 +18,7 @@ from notes.models import Note, Status
 LARGEST_FILE = 500_000
 # At the top of a vault, these hold the past or raw material.
 NOT_KNOWLEDGE = {"logs", "archive", "raw", "templates", "daily"}
+_CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)
 
 
 def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
@@ -26,18 +27,30 @@ def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
     }
     exported = {file for file, text in texts.items() if _is_exported(text)}
     by_name = {PurePosixPath(file).stem: file for file in sorted(exported)}
+    reaches = reach.of_files({f: text for f, text in texts.items() if len(text) <= LARGEST_FILE})
     for file, text in texts.items():
         if len(text) > LARGEST_FILE:
             reason = _("It has more than %(limit)d characters. Split it.") % {"limit": LARGEST_FILE}
-            yield Skipped(file, None, reason)
+            yield Skipped(file, None, reason, unread=True)
+        elif markers := _conflict_in(text):
+            reason = _("It holds Git's conflict markers. Resolve the conflict first.")
+            yield Skipped(file, text.count("\n", 0, markers.start()) + 1, reason, unread=True)
         elif file in exported:
             yield _from_export(file, text, by_name)
-        elif _is_set_aside(PurePosixPath(file)):
+        elif _is_set_aside(PurePosixPath(file)) and not reaches[file].instructs:
             yield Skipped(file, None, _("Its folder holds logs, templates or archived pages."))
         else:
-            yield from list(documents.read(file, text)) or [
+            yield from list(documents.read(file, text, reaches[file])) or [
                 Skipped(file, None, _("It holds no text to import."))
             ]
+
+
+def _conflict_in(text: str) -> re.Match[str] | None:
+    """A file may show the markers in a code block, to say what to do about them."""
+    opening = _CONFLICT.search(text)
+    if opening and text.count("```", 0, opening.start()) % 2 == 0 and "\n>>>>>>>" in text:
+        return opening
+    return None
 
 
 def _is_exported(text: str) -> bool:
@@ -47,8 +60,7 @@ def _is_exported(text: str) -> bool:
 
 
 def _is_set_aside(path: PurePosixPath) -> bool:
-    in_folder = len(path.parts) > 1 and path.parts[0].lower() in NOT_KNOWLEDGE
-    return in_folder and not documents.INSTRUCTION_FILE.fullmatch(path.name.lower())
+    return len(path.parts) > 1 and path.parts[0].lower() in NOT_KNOWLEDGE
 
 
 def _from_export(file: str, text: str, files_by_name: Mapping[str, str]) -> Item | Skipped:
@@ -73,6 +85,9 @@ def _from_export(file: str, text: str, files_by_name: Mapping[str, str]) -> Item
         confirmed=bool(note.confirmed),
         unchecked=note.status == Status.CHECKING,
         resources=note.resources,
+        paths=note.paths,
+        expires_at=note.expires_at,
+        placement=note.placement,
         links=[files_by_name[name] for name in note.related if name in files_by_name],
     )
 

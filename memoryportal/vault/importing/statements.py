@@ -8,9 +8,10 @@ from statistics import mean
 from django.utils.translation import gettext as _
 
 from memoryportal.core.secrets import holds_secret
-from memoryportal.vault.importing import code, wording
+from memoryportal.vault.importing import code, splitting, wording
 from memoryportal.vault.importing.blocks import Block, Shape
 from memoryportal.vault.importing.composing import CHECKBOX, Setting, flat, number_of
+from notes.models import Joint, Note
 
 # Items of so few words are the parts of one statement, and no statements themselves.
 FRAGMENT_WORDS = 4
@@ -21,6 +22,7 @@ _LINKS_ONLY = re.compile(
     r"(?:\[\[[^\]]+\]\]|\[[^\]]*\]\((?!\w+://)[^)]*\)|@[\w./~-]+|#[\w/-]+|[\s,·|])+"
 )
 _INDEX_ENTRY = re.compile(r"\[[^\]]*\]\((?!\w+://)[^)]*\.md\) *[—–-] ")
+_SIGNPOSTS = re.compile(r"(?:@[^@]{1,300}?\.mdc?|\[[^\[\]]*\]\(#[^()]*\)|[\s,·|])+")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _BOILERPLATE = re.compile(r"This file provides guidance to [^\n]{0,80} in this repository\.")
 
@@ -32,6 +34,8 @@ class Statement:
     rationale: str = ""
     # Why it makes no note.
     fault: str = ""
+    joint: str = ""
+    section: str = ""
 
 
 def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
@@ -42,7 +46,7 @@ def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
     for passage in _passages(blocks):
         opening = passage[0].text if passage[0].shape == Shape.PARAGRAPH else ""
         reason = wording.reason_in(opening) if len(passage) == 1 else ""
-        if reason and count and not found[-1].fault:
+        if 0 < len(reason) <= Note.RATIONALE_LIMIT and count and not found[-1].fault:
             found[-count:] = [replace(each, rationale=reason) for each in found[-count:]]
             continue
         whole = flat([*before, *passage]) if count and wording.refers_back(opening) else ""
@@ -51,7 +55,10 @@ def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
             before, count = [*before, *passage], 1
             continue
         statements = list(_of_passage(passage, setting))
-        found += statements
+        # What leans on the passage before it travels with that one.
+        found += (
+            _as_steps(statements[:1], all_of_them=True) + statements[1:] if whole else statements
+        )
         before, count = passage, len(statements)
     return found
 
@@ -81,20 +88,51 @@ def _goes_on(last: Block, block: Block) -> bool:
 
 def _of_passage(passage: list[Block], setting: Setting) -> Iterator[Statement]:
     *leads, body = passage
-    lead = flat(leads)
+    lead, earlier = flat(leads), ""
     if len(lead) > LONGEST_LEAD or (lead and _fault(body, setting)):
-        earlier, lead = wording.last_sentence(lead) if wording.announces(lead) else (lead, "")
+        earlier, lead = _shortened(lead)
         if earlier:
-            yield Statement(leads[0].line, setting.around(earlier))
-    setting = setting.led_by(lead)
+            yield from _in_parts(leads[0].line, splitting.prose(setting.around(earlier)))
+    statements = _of_body(passage[0].line, body, setting.led_by(lead))
+    # Code, or a list that nothing else introduces, means little without what stands before it.
+    leans_on_it = earlier and (body.shape == Shape.CODE or not lead)
+    yield from _as_steps(statements, all_of_them=True) if leans_on_it else statements
+
+
+def _shortened(lead: str) -> tuple[str, str]:
+    """What becomes a statement of its own, and what is still repeated with each item."""
+    earlier, last = wording.last_sentence(lead)
+    return (earlier, last) if wording.announces(lead) and len(last) <= LONGEST_LEAD else (lead, "")
+
+
+def _of_body(line: int, body: Block, setting: Setting) -> list[Statement]:
     if fault := _fault(body, setting):
-        yield Statement(body.line, fault=fault)
-    elif body.shape == Shape.LIST:
-        yield from _of_list(body, setting)
-    elif body.shape == Shape.CODE and (commands := code.explained_commands(body)):
-        yield from (Statement(each.line, setting.around(each.text)) for each in commands)
-    else:
-        yield Statement(passage[0].line, setting.around(flat([body])))
+        return [Statement(body.line, fault=fault)]
+    if body.shape == Shape.LIST:
+        return _of_list(body, setting)
+    if body.shape == Shape.CODE and (commands := code.explained_commands(body)):
+        parts = ((each.line, splitting.prose(setting.around(each.text))) for each in commands)
+        return [statement for each in parts for statement in _in_parts(*each)]
+    if body.shape == Shape.CODE:
+        return _in_parts(line, splitting.introduced_code(setting.lead, body))
+    return _in_parts(line, splitting.prose(setting.around(flat([body]))))
+
+
+def _in_parts(line: int, parts: list[str]) -> list[Statement]:
+    safe = splitting.before_any_secret(parts) if len(parts) > 1 else parts
+    found = [Statement(line, part, joint=Joint.TEXT * bool(n)) for n, part in enumerate(safe)]
+    if len(safe) < len(parts):
+        fault = _("A part of it seems to hold a password, key or token. It is left out from there.")
+        found.append(Statement(line, fault=fault))
+    return found
+
+
+def _as_steps(statements: list[Statement], *, all_of_them: bool = False) -> list[Statement]:
+    """They travel together, and with `all_of_them` also with the statement before them."""
+    return [
+        replace(each, joint=each.joint or Joint.STEP) if number or all_of_them else each
+        for number, each in enumerate(statements)
+    ]
 
 
 def _of_list(block: Block, setting: Setting) -> list[Statement]:
@@ -105,12 +143,24 @@ def _of_list(block: Block, setting: Setting) -> list[Statement]:
         else:
             groups.append([item])
     if not (groups and _is_one_thought(block.children, setting)):
+        if groups and groups[0][0].number:
+            return _as_steps([each for group in groups for each in _of_step(group, setting)])
         return [statement for group in groups for statement in _of_items(group, setting)]
     apart = []
     for group in groups:
         step = number_of(group[0]) if len(group) == 1 else ""
         apart += _of_items(group, setting.led_by(step))
     return _together(block.children, apart, setting)
+
+
+def _of_step(items: list[Block], setting: Setting) -> list[Statement]:
+    """A step with more nested in it. Its number stands once, before its first paragraph."""
+    first, *rest = items
+    if first.children and first.children[0].shape == Shape.PARAGRAPH:
+        opening, *nested = first.children
+        numbered = replace(opening, text=f"{number_of(first)} {flat([opening])}")
+        first = replace(first, children=[numbered, *nested], number=0)
+    return _of_items([first, *rest], setting)
 
 
 def _is_one_thought(items: list[Block], setting: Setting) -> bool:
@@ -132,10 +182,15 @@ def _of_items(items: list[Block], setting: Setting) -> list[Statement]:
     if len(first.children) < 2 or first.children[0].shape != Shape.PARAGRAPH:
         return of_section(first.children, setting)
     parent, *nested = first.children
-    apart = of_section(nested, setting.led_by(flat([parent])))
+    earlier, lead = "", flat([parent])
+    if len(lead) > LONGEST_LEAD:
+        earlier, lead = _shortened(lead)
+    apart = of_section(nested, setting.led_by(lead))
     if all(each.fault for each in apart) and not wording.is_label(parent.text):
         return [*_of_passage([parent], setting), *apart]
-    heads_a_list = nested[0].shape == Shape.LIST and wording.is_label(parent.text)
+    if earlier:
+        apart = _in_parts(parent.line, splitting.prose(setting.around(earlier))) + apart
+    heads_a_list = nested[0].shape == Shape.LIST and wording.is_label(parent.text) and not earlier
     # What is nested in a statement qualifies it, so one without the other would mislead.
     if not heads_a_list:
         apart = _together(first.children, apart, setting)
@@ -146,27 +201,41 @@ def _together(blocks: list[Block], apart: list[Statement], setting: Setting) -> 
     """One statement, unless it would not fit or one part would take the others down with it."""
     whole = flat(blocks)
     if not setting.fits(whole) or any(each.fault or holds_secret(each.text) for each in apart):
-        return apart
+        return _as_steps(apart)
     return [Statement(blocks[0].line, setting.around(whole))]
+
+
+def _holds_a_secret(text: str) -> bool:
+    parts = splitting.prose(text)
+    return splitting.before_any_secret(parts) != parts
+
+
+def _only_points(source: str, setting: Setting) -> bool:
+    if len(source) > Note.TEXT_LIMIT:
+        return False
+    if setting.instructs:
+        return bool(_SIGNPOSTS.fullmatch(source))
+    return bool(_INDEX_ENTRY.match(source) or (_LINKS_ONLY.fullmatch(source) and not setting.lead))
 
 
 def _fault(block: Block, setting: Setting) -> str:
     if block.shape == Shape.TOO_DEEP:
         return _("It is nested too deeply to be read.")
+    # An agent would have read all of an instruction file, so it loses none of it here.
+    if block.shape == Shape.CODE and setting.instructs:
+        return ""
     if block.shape == Shape.CODE and code.is_drawing(block):
         return _("It is a diagram, which a note cannot show.")
     if block.shape == Shape.CODE and not (setting.lead or setting.title or any(setting.headings)):
         return "" if code.explained_commands(block) else _("Nothing says what this code is for.")
     # With headers between them, a name and its value would no longer be seen as a secret.
-    if block.shape == Shape.ROW and holds_secret(block.source):
+    if block.shape == Shape.ROW and _holds_a_secret(block.source):
         return _("The row seems to hold a password, key or token.")
     if block.shape != Shape.PARAGRAPH:
         return ""
     if CHECKBOX.match(block.text) and not setting.instructs:
         return _("It is a to-do, not a lasting note.")
-    if _INDEX_ENTRY.match(block.source) or (
-        _LINKS_ONLY.fullmatch(block.source) and not setting.lead
-    ):
+    if _only_points(block.source, setting):
         return _("It only points to another file or section.")
     if _BOILERPLATE.fullmatch(block.text):
         return _("It only describes the file.")

@@ -7,13 +7,13 @@ from enum import StrEnum
 from memoryportal.core.errors import Refusal
 from memoryportal.core.text import digest
 from memoryportal.vault.importing.items import Item
-from memoryportal.vault.importing.known import Known, awaits_pin
+from memoryportal.vault.importing.known import Known, awaits_pin, awaits_place, writer_of
 from memoryportal.vault.importing.vetting import opens_project, vetted
 from memoryportal.vault.linking import set_links
 from memoryportal.workspaces import administration
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
-from notes import actions, gate
+from notes import actions, file_actions, gate
 from notes.access import referenced_note
 from notes.drafts import Draft, Origin
 from notes.models import Link, Source
@@ -40,13 +40,19 @@ class Receipt:
 def store(actor: Actor, items: Sequence[Item]) -> list[Receipt]:
     """A receipt for each item. One that is refused does not stop the others."""
     actor.require_member_rights()
-    known, receipts = Known(actor, items), []
-    for item in items:
+    receipts, storable = {}, {}
+    for number, item in enumerate(items):
         try:
-            receipts.append(_store(actor, vetted(actor, item), known))
+            storable[number] = vetted(actor, item)
         except Refusal as refusal:
-            receipts.append(Receipt(Outcome.REFUSED, message=refusal.message))
-    return receipts
+            receipts[number] = Receipt(Outcome.REFUSED, message=refusal.message)
+    known = Known(actor, storable.values(), whole_files=False)
+    for number, item in storable.items():
+        try:
+            receipts[number] = _store(actor, item, known)
+        except Refusal as refusal:
+            receipts[number] = Receipt(Outcome.REFUSED, message=refusal.message)
+    return [receipts[number] for number in range(len(items))]
 
 
 def link(actor: Actor, note_id: int, targets: Sequence[int]) -> Receipt:
@@ -62,13 +68,9 @@ def link(actor: Actor, note_id: int, targets: Sequence[int]) -> Receipt:
     return Receipt(Outcome.CREATED, note.pk)
 
 
-def _store(actor: Actor, item: Item, known: Known) -> Receipt:
-    if note := known.note_for(item):
-        if not awaits_pin(note, item):
-            return Receipt(Outcome.KNOWN, note.pk)
-        return Receipt(Outcome.PINNED, actions.pin_note(actor, note.pk).pk)
-    _open_project_and_topic(actor, item)
-    draft = Draft(
+def draft_of(item: Item) -> Draft:
+    where = item.section, *item.paths, item.placement.joint and (item.file, item.placement.position)
+    return Draft(
         text=item.text,
         scope=item.scope,
         project=item.project,
@@ -76,12 +78,32 @@ def _store(actor: Actor, item: Item, known: Known) -> Receipt:
         rationale=item.rationale,
         topic=item.topic,
         resources=item.resources,
+        paths=item.paths,
+        expires_at=item.expires_at,
+        placement=item.placement,
         origin=Origin(Source.Channel.FILE, item.file, str(item.line)),
         # Two imports at the same moment must not add a second source either.
-        idempotency_key=digest("import", item.scope, item.project, item.text),
+        idempotency_key=digest("import", item.scope, item.project, item.text, *where),
     )
-    # What a person writes is pinned, and importing a file is not vouching for each line.
-    decision = gate.submit(actor if item.pinned else actor.as_agent(), draft)
+
+
+def _store(actor: Actor, item: Item, known: Known) -> Receipt:
+    if match := known.match_for(item):
+        note = match.note
+        if awaits_place(actor, match, item):
+            note = file_actions.restate(
+                writer_of(actor, item),
+                note,
+                draft_of(item),
+                rewords=False,
+                in_old_form=match.in_old_form,
+                absorbed=match.absorbed,
+            )
+        if not awaits_pin(note, item):
+            return Receipt(Outcome.KNOWN, note.pk)
+        return Receipt(Outcome.PINNED, actions.pin_note(actor, note.pk).pk)
+    _open_project_and_topic(actor, item)
+    decision = gate.submit(writer_of(actor, item), draft_of(item))
     if decision.outcome != gate.Outcome.CREATED:
         return Receipt(Outcome.KNOWN, decision.note.pk)
     if item.confirmed and not decision.note.confirmed:

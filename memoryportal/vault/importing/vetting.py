@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from memoryportal.core.text import clean_text
 from memoryportal.vault.importing.items import Item
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
 from notes import fields
+from notes.paths import clean_globs
+from notes.placements import SEPARATOR
 
 
 def vetted(actor: Actor, item: Item) -> Item:
@@ -14,10 +17,18 @@ def vetted(actor: Actor, item: Item) -> Item:
         scope, project, may_pin = ScopeKind.PROJECT.value, item.project, True
     else:
         scope, project, may_pin = destination(actor, item.scope, item.project)
+    text, placement = fields.text(item.text), item.placement.cleaned()
+    if placement.section:
+        # Under the heading "Password", a bare word is one.
+        heading = placement.section.rpartition(SEPARATOR)[2]
+        clean_text(f"{heading}: {text}", field="text", limit=len(heading + text) + 2)
     return replace(
         item,
         file=fields.place(item.file),
-        text=fields.text(item.text),
+        text=text,
+        paths=clean_globs(item.paths),
+        expires_at=fields.end(item.expires_at),
+        placement=placement,
         scope=scope,
         project=project,
         kind=fields.kind(item.kind) or "",

@@ -14,7 +14,7 @@ _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"`[^`]*`|[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _NEEDLESS_BREAK = re.compile(rf"(?<=[{_UNSPACED}])\n(?=[{_UNSPACED}])")
 _LABEL = re.compile(r"\s*\*\*[^*]+(?:[:：]\*\*|\*\*[:：])")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^\sa-z])|(?<=[。！？])")
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^\sa-z])|(?<=[。！？])")
 _EXAMPLE = re.compile(
     r"(?:e\.g\.|for (?:example|instance)|examples?[:,]|örneğin|örnek:|örn\.|例如|示例[:：])", re.I
 )
@@ -72,15 +72,19 @@ def word_count(text: str) -> int:
     return len(_WORD.findall(text))
 
 
+def undecorated(heading: str) -> str:
+    return " ".join(_NUMBERING.sub("", heading).rstrip(":： ").split())
+
+
 def subject_of(heading: str) -> str:
-    """A heading without its decoration. Empty if it names no subject."""
-    text = _NUMBERING.sub("", heading).rstrip(":： ")
+    """Empty if the heading names no subject."""
+    text = undecorated(heading)
     return "" if _EMPTY_TITLE.fullmatch(fold(text)) else text
 
 
 def last_sentence(text: str) -> tuple[str, str]:
     """The text up to its last sentence, and that sentence."""
-    start = max((m.end() for m in _SENTENCE_END.finditer(text) if m.end() < len(text)), default=0)
+    start = max((m.end() for m in SENTENCE_END.finditer(text) if m.end() < len(text)), default=0)
     return text[:start].strip(), text[start:]
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from django.utils import timezone
+
 from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Project, Workspace
 from notes import lines, search
-from notes.context import Memory, Recall, compose
+from notes.paths import clean_files
+from notes.recall.context import Memory, Recall, compose
 
 DEFAULT_MAX_CHARS = 100_000
 
@@ -15,17 +18,24 @@ _recalls = RevisionCache[Recall](size=128)
 
 
 def recall(
-    actor: Actor, project: Project | None, *, query: str = "", max_chars: int = DEFAULT_MAX_CHARS
+    actor: Actor,
+    project: Project | None,
+    *,
+    query: str = "",
+    max_chars: int = DEFAULT_MAX_CHARS,
+    paths: Sequence[str] = (),
 ) -> Recall:
     workspace = actor.workspace
-    memory = memory_for(actor, project)
+    memory, files = memory_for(actor, project), clean_files(paths, query)
 
     def build(relevant: Sequence[int] = ()) -> Recall:
-        return compose(memory, relevant, budget=workspace.full_recall_chars, max_chars=max_chars)
+        budget = workspace.full_recall_chars
+        return compose(memory, relevant, budget=budget, max_chars=max_chars, paths=files)
 
-    usual = _recalls.get((actor.member.pk, project, max_chars), _revision(workspace), build)
+    key = (actor.member.pk, project, max_chars)
+    usual = build() if files else _recalls.get(key, revision_of(workspace, memory), build)
     # A query only chooses among notes, so it matters only when not all of them fit.
-    if query.strip() and usual.full < len(memory.lines):
+    if query.strip() and usual.indexed + usual.omitted > memory.withheld:
         return build(search.rank(actor, query))
     return usual
 
@@ -38,7 +48,8 @@ def memory_for(actor: Actor, project: Project | None) -> Memory:
         scopes = [pk for pk, s in actor.scopes.items() if s.enters_run(actor.member.pk, project_id)]
         return load_memory(actor.workspace, scopes)
 
-    return _memories.get((actor.member.pk, project), _revision(actor.workspace), build)
+    stored = _memories.get((actor.member.pk, project), _revision(actor.workspace), build)
+    return stored.at(timezone.now())
 
 
 def load_memory(workspace: Workspace, scope_ids: list[int]) -> Memory:
@@ -50,6 +61,11 @@ def load_memory(workspace: Workspace, scope_ids: list[int]) -> Memory:
     # A topic can be merged away between the two queries.
     names |= {line.topic_id: "Other" for line in loaded if line.topic_id not in names}
     return Memory(loaded, names, withheld=len(everything) - len(loaded))
+
+
+def revision_of(workspace: Workspace, memory: Memory) -> tuple[object, ...]:
+    """For caches of what is made from `memory`, which also shrinks as its notes end."""
+    return *_revision(workspace), len(memory.lines)
 
 
 def _revision(workspace: Workspace) -> tuple[object, object]:

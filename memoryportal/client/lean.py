@@ -1,0 +1,62 @@
+"""What hooks need of json and typing, without the time that importing those takes.
+
+A hook runs at every prompt and tool call. Modules that it imports keep json, re, typing, pathlib,
+socket and threading out of their top lines, and a test holds them to it.
+"""
+
+from __future__ import annotations
+
+import _json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Decoder:
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def loads(content: bytes) -> Any:
+    """Raises ValueError unless `content` is one JSON value."""
+    if content[:1] != b"{" or content[1:2] == b"\0":
+        import json  # It knows the BOM and UTF-16 that Windows tools write.
+
+        return json.loads(content)
+    text = content.decode(errors="surrogatepass")
+    try:
+        value, end = _json.make_scanner(_Decoder)(text, 0)  # type: ignore[arg-type]
+    except (StopIteration, SystemError):
+        # The last is what the scanner makes of a syntax error while json is not imported.
+        raise ValueError("not JSON") from None
+    if text[end:].strip():
+        raise ValueError("more than one JSON value")
+    return value
+
+
+def dumps(value: object) -> str:
+    def refuse(value: object) -> None:
+        raise TypeError(f"{type(value).__name__} is not JSON")
+
+    quote = _json.encode_basestring_ascii
+    return "".join(
+        _json.make_encoder(None, refuse, quote, None, ": ", ", ", False, False, True)(value, 0)
+    )
+
+
+if TYPE_CHECKING:
+    from typing import NamedTuple as NamedTuple
+else:
+
+    class _NamedTuples(type):
+        def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> type:
+            if not bases:
+                return super().__new__(cls, name, bases, body)
+            from collections import namedtuple
+
+            return namedtuple(name, body["__annotations__"], module=body["__module__"])
+
+    class NamedTuple(metaclass=_NamedTuples):
+        """For fields without defaults, and no methods."""

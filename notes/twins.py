@@ -1,0 +1,38 @@
+"""When two notes are one: the same words, for the same files, under the same heading."""
+
+from collections.abc import Sequence
+
+from memoryportal.workspaces.models import Scope
+from notes.models import Note
+from notes.paths import can_meet, covers
+from notes.placements import Placement
+
+
+def of(
+    scope: Scope, text: str, paths: Sequence[str], placement: Placement, follows: str = ""
+) -> list[Note]:
+    """The scope's notes, of any status, that a note with these fields would repeat."""
+    same_words = scope.notes.filter(fingerprint=Note.fingerprint_of(text))
+    return [note for note in same_words if _stands_for(note, paths, placement, follows)]
+
+
+def may_absorb(survivor: Note, duplicate: Note) -> bool:
+    """Whether no run would lose anything if `survivor` took the other's place."""
+    ends, other_ends = survivor.expires_at, duplicate.expires_at
+    outlasts = ends is None or (other_ends is not None and ends >= other_ends)
+    return outlasts and covers(survivor.paths, duplicate.paths) and not duplicate.mirrors_a_file
+
+
+def _stands_for(note: Note, paths: Sequence[str], placement: Placement, follows: str) -> bool:
+    same_heading = placement.section == note.section or not (placement.section and note.section)
+    if note.dismissed and not placement.joint:
+        # Other paths must be no way to bring back what a person put away.
+        return same_heading and can_meet(note.paths, paths)
+    if placement.instructs or placement.joint or note.joint:
+        # A file may say one thing twice, and a run needs it at both places.
+        return (note.file, note.position, note.follows) == (
+            placement.file,
+            placement.position,
+            follows,
+        )
+    return same_heading and covers(note.paths, paths)
