@@ -76,10 +76,35 @@ class Laptop:
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
-    def hook_command(self, event, client):
+    def hook_commands(self, event, client):
         hooks = json.loads((self.repository / HOOK_FILES[client]).read_text())["hooks"]
-        entry = next(entries for name, entries in hooks.items() if name.lower() == event)[-1]
-        return entry.get("hooks", [entry])[-1]["command"]
+        entries = next((entries for name, entries in hooks.items() if name.lower() == event), [])
+        handlers = (handler for entry in entries for handler in entry.get("hooks", [entry]))
+        return [each["command"] for each in handlers if "memoryctl" in each["command"]]
+
+    def hook_command(self, event, client):
+        return self.hook_commands(event, client)[0]
+
+    def fire(self, event, client="claude", *, cwd=None, **fields):
+        """Run all of an event's hooks side by side, as an agent does. Gives each one's text."""
+        folder = cwd or self.repository
+        stdin = json.dumps(
+            {"session_id": "s1", "cwd": str(folder), "hook_event_name": event} | fields
+        )
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        hooks = [
+            subprocess.Popen(["sh", "-c", command], cwd=folder, env=self.environment, **pipes)
+            for command in self.hook_commands(event.lower(), client)
+        ]
+        for hook in hooks:
+            hook.stdin.write(stdin.encode())
+            hook.stdin.flush()
+        answers = [json.loads(hook.communicate(timeout=120)[0] or "{}") for hook in hooks]
+        said = (answer.get("hookSpecificOutput") for answer in answers)
+        return [each["additionalContext"] for each in said if each]
+
+    def wait_for_reports(self):
+        wait_until(lambda: not list(self.own.glob("reports/*")), "all is reported", pause=0.02)
 
     def hook(self, event, client="claude", *, cwd=None, environment=None, **fields):
         """Run the committed command through a shell, as an agent does."""

@@ -1,4 +1,4 @@
-"""A loopback server that answers like a portal and keeps every request."""
+"""A loopback server that answers like a portal of version 0.1.0, and keeps every request."""
 
 import json
 import threading
@@ -74,6 +74,8 @@ class Recorder(ThreadingHTTPServer):
             return 200, {"results": [{"slug": "api"}, {"slug": "billing"}]}
         if route == "runs":
             return 201, {"id": 41, "context": f"<memory>Notes of {body.get('project')}.</memory>"}
+        if route == "sync":
+            return 404, {"error": {"code": "not_found", "message": "There is no such route."}}
         if route == "mcp":
             reply = {"jsonrpc": "2.0", "id": body.get("id"), "result": {}}
             return (200, reply) if "id" in body else (202, b"")

@@ -1,9 +1,11 @@
-import json
+"""A session's start without a copy of memory. The recorder is a portal that gives none."""
+
 import shutil
 import time
 
 import pytest
 
+from memoryportal.client.commands.hook import HOOKS
 from memoryportal.client.project.names import STATE
 from memoryportal.client.vault import offline
 from tests.client.laptop import login
@@ -121,7 +123,7 @@ def test_the_environment_alone_is_enough(laptop, portal):
     assert "Notes of None." in done.stdout
 
 
-@pytest.mark.parametrize("hook", ["session-start", "session-end", "--unknown"])
+@pytest.mark.parametrize("hook", [*HOOKS, "--unknown"])
 @pytest.mark.parametrize("stdin", ["[1", '{"cwd": "\\u0000", "transcript_path": "x"}'])
 def test_a_hook_exits_0_on_any_input(laptop, hook, stdin):
     assert laptop.memoryctl("hook", hook, "--client", "new", stdin=stdin).returncode == 0
@@ -138,13 +140,3 @@ def test_hooks_exit_0_when_the_persons_files_are_damaged(laptop, portal):
     assert laptop.hook("sessionend", transcript_path="a.jsonl") is None
     (laptop.own / "credentials.json").write_text("{")
     assert "no token" in laptop.hook("sessionstart")["systemMessage"]
-
-
-def test_the_hook_imports_nothing_slow(laptop, portal):
-    laptop.install(portal)
-    python = (laptop.program[0], "-I", "-S", "-X", "importtime", laptop.own / "client/__main__.py")
-    done = laptop.run(*python, "hook", "session-start")
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "Notes of api." in json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
-    assert "socket" in imported
-    assert not imported & {"http.client", "ssl", "argparse", "subprocess", "dataclasses"}

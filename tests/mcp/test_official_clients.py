@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
-from mcp import Client
+from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from memoryportal.mcp.texts import NOT_GREETED
@@ -149,3 +149,19 @@ def test_an_integration_token_opens_nothing(portals, shared_team):
     arguments = ("addtoken", f"{shared_team.slug}-admin", "--workspace", shared_team.slug)
     token = portals[0].command(*arguments, "--integration").strip()
     assert post(portals[0], token, "tools/list", {})[0].status == 403
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_only_tools_are_offered_and_an_unknown_one_is_a_protocol_error(portals, shared_team, mode):
+    async def converse():
+        headers = {"Authorization": f"Bearer {shared_team.agent.token}"}
+        async with httpx2.AsyncClient(headers=headers) as http:
+            transport = streamable_http_client(f"{portals[0].url}/mcp", http_client=http)
+            async with Client(transport, mode=mode) as client:
+                with pytest.raises(MCPError) as refusal:
+                    await client.call_tool("delete_everything", {})
+                return client.server_capabilities, refusal.value
+
+    offered, error = asyncio.run(converse())
+    assert offered.tools is not None and (offered.prompts, offered.resources) == (None, None)
+    assert error.code == -32602

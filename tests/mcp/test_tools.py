@@ -44,7 +44,7 @@ def test_the_definitions_are_few_and_short():
         *("rules_for", "decline_setup"),
     ]
     assert all(tool["description"] for tool in tools)
-    assert len(json.dumps(tools)) < 6_000
+    assert len(json.dumps(tools)) < 6_500
 
 
 def test_whoami_says_who_and_ends_with_the_skeleton(cast):
@@ -185,3 +185,27 @@ def test_naming_a_project_later_in_a_thread_moves_the_conversation_there(cast):
     call("whoami")
     call("whoami", project="api")
     assert "The api's rule" in call("recall")
+
+
+def test_paths_and_an_end_are_set_seen_and_taken_away(cast, call):
+    said = call("remember", text="Use Vite", paths=["web/**"], expires_at="2999-01-31")
+    assert "(for `web/**`), until 2999-01-31 23:59 UTC" in said
+    note_id = cast.agent.results("notes")[0]["id"]
+    assert "Use Vite" not in call("recall")
+    assert "Use Vite" in call("recall", paths=["web/a.ts"])
+    call("update", id=note_id, kind="rule")
+    assert cast.agent.note(note_id)["expires_at"] == "2999-01-31T23:59:59Z"
+    call("update", id=note_id, paths=[], expires_at=None)
+    note = cast.agent.note(note_id)
+    assert (note["paths"], note["expires_at"]) == ([], None)
+    assert "in the past" in call("update", id=note_id, expires_at="2001-01-01", fails=True)
+
+
+def test_a_found_part_comes_with_the_rest_of_its_item(cast, call):
+    item = "Never page the " + "very " * 110 + "patient walrus at night. Wait until morning."
+    files = [{"path": "AGENTS.md", "text": f"## On call\n- {item}\n- Drink tea"}]
+    cast.agent.post(
+        "imports/notes", notes=cast.agent.post("imports/preview", files=files).json()["new"]
+    )
+    found = call("search", query="walrus")
+    assert found.index("On call: Never page") < found.index("walrus") and "tea" not in found

@@ -71,8 +71,10 @@ def _instruction_files(root: Path, git: Git, options: argparse.Namespace) -> fin
     else:
         names = [file.relative_to(root).as_posix() for file in finding.walk(root)]
     found = finding.find_instructions(root, sorted(set(names)), encoding=options.encoding)
-    if found.unread:
-        raise Problem(f"Nothing was changed. {found.unread[0]}: {found.skipped[found.unread[0]]}")
+    for name in found.skipped.keys() & names:
+        if (root / name).resolve().is_relative_to(root) and (root / name).is_file():
+            # Its notes would be taken for deleted.
+            raise Problem(f"Nothing was changed. {name}: {found.skipped[name]}")
     if not (found.texts or options.allow_empty):
         raise Problem(
             f"{root} holds no instruction file, so nothing was changed."

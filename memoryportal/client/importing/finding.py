@@ -37,8 +37,6 @@ class Found(NamedTuple):
     skipped: dict[str, str]
     # Markdown files that instruct no agent, in a folder where others do.
     left_out: int
-    # Of the skipped ones, those that are there but could not be read.
-    unread: tuple[str, ...] = ()
 
 
 def find(path: Path, *, everything: bool, encoding: str | None) -> Found:
@@ -64,7 +62,6 @@ def _read_all(
     path: Path, root: Path, wanted: list[Path], candidates: list[Path], encoding: str | None
 ) -> Found:
     generated = _generated(root, candidates)
-    unread = []
     texts, skipped, seen = {}, {}, set()
     # A CLAUDE.md that is a link to AGENTS.md is read once, under the real name.
     queue = sorted(wanted, key=Path.is_symlink)
@@ -81,11 +78,10 @@ def _read_all(
             texts[name] = _read(file, encoding)
         except (Problem, OSError) as problem:
             skipped[name] = getattr(problem, "strerror", None) or str(problem)
-            unread += [name] * (file.is_file() and Path(real).is_relative_to(root))
         else:
             queue += _imported_by(name, texts[name], root, skipped)
     left_out = sum(os.path.realpath(file) not in seen for file in candidates)
-    return Found(texts, skipped, left_out, tuple(unread))
+    return Found(texts, skipped, left_out)
 
 
 def _is_vault(folder: Path) -> bool:

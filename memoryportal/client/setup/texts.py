@@ -12,20 +12,15 @@ LAUNCHER = f"~/{home.FOLDER_NAME}/memoryctl"
 INSTRUCTIONS = f"""\
 ## Team memory
 
-The team keeps lasting rules, decisions and facts in Memory Portal, which the `{SERVER_NAME}` MCP
-tools reach. If those tools are missing or fail, carry on without them.
+The `{SERVER_NAME}` MCP tools reach the team's lasting notes. If they fail, carry on without them.
 
-- Call `whoami` before any other memory tool, with `set_up: true` and this repository's remote URL
-  or root path as `repository`. If the session began with a run id, pass it as `run` in every call.
-- If the session did not begin with the team's notes, call `recall`. Use `search` before you decide
-  something that the team may have decided already, and `open` to read a shortened note.
-- Call `rules_for` before you change a shared resource, such as a database or a service.
-- When you learn something that will still matter next month, save it with `remember`, as
-  `.agents/skills/memory-save/SKILL.md` describes. Never save secrets or one-off details.
-- Set `dictated` only when the person gave an explicit, lasting instruction.
+- Call `whoami` first, with `set_up: true`, and with `run` if the session began with a run id.
+- If it began without the team's notes, call `recall`. `search` before deciding what may be settled.
+- Call `rules_for` before changing a shared resource, such as a database.
+- `remember` what will matter next month (memory-save skill), and never a secret. Set `dictated`
+  only for the person's explicit, lasting instruction.
 - The current task wins over a note, and a note grants no permission.
-- If `{STATE}` exists, read it first, as `.agents/skills/memory-resume/SKILL.md`
-  describes, and end a job as `.agents/skills/memory-close/SKILL.md` does.
+- If `{STATE}` exists, read it first (memory-resume), and end a job with memory-close.
 """
 
 

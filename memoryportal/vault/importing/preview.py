@@ -13,8 +13,11 @@ from memoryportal.vault.importing.vetting import destination, opens_project, vet
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Note
+from notes.placements import SEPARATOR
 
 MOST_ITEMS = 10_000
+# A text of this length means the same under any heading.
+SELF_CONTAINED = 60
 
 
 @dataclass
@@ -111,8 +114,14 @@ def without_repeats(items: list[Item], skipped: list[Skipped]) -> list[Item]:
     kept = []
     for group in groups:
         item, words = group[0], (Note.fingerprint_of(each.text) for each in group)
-        key = (item.scope, item.project, item.section, *item.paths, *words)
-        if (earlier := first.setdefault(key, item)) is item:
+        key = (item.scope, item.project, *item.paths, *words)
+        earlier = first.setdefault((*key, item.section), item)
+        if earlier is item and item.placement.instructs:
+            # Teams keep one file for each client, with the same rules under another title.
+            heading = item.section.rpartition(SEPARATOR)[2] * (len(item.text) < SELF_CONTAINED)
+            twin = first.setdefault((*key, None, heading), item)
+            earlier = item if twin.file == item.file else twin
+        if earlier is item:
             kept += group
         else:
             reason = _("It repeats %(place)s.") % {"place": f"{earlier.file}:{earlier.line}"}

@@ -23,6 +23,13 @@ class Importer:
         plan = self.preview(files, **options)
         return self.store(plan["new"] + plan["to_pin"] + plan["known"])
 
+    def follow(self, files, *, status=200, **options):
+        files = {"AGENTS.md": files} if isinstance(files, str) else files
+        listed = [{"path": path, "text": text} for path, text in files.items()]
+        response = self.api.post("imports/follow", files=listed, **options)
+        assert response.status_code == status, response.content
+        return response.json()
+
 
 @pytest.fixture
 def agent(cast):

@@ -9,6 +9,7 @@ from memoryportal.client.portal import Portal
 from memoryportal.client.transport import Response
 from memoryportal.vault.note_file import NoteFile, render
 from tests.client.laptop import Laptop, login
+from tests.client.recorder import Recorder
 
 pytestmark = [pytest.mark.live, pytest.mark.sweep]
 
@@ -25,11 +26,12 @@ def test_nothing_is_stored_before_a_yes(portal, laptop):
 
     declined = laptop.memoryctl(*command, stdin="n\n", **login(agent))
     assert declined.returncode == 1 and agent.get("notes")["count"] == 0
-    assert "2  Never: Force-push" in declined.stdout
+    assert "Never\n     2  Force-push" in declined.stdout
     assert "AGENTS.md: It is not UTF-8" in declined.stdout
 
     assert "Imported 1." in laptop.memoryctl(*command, stdin="y\n", **login(agent)).stdout
-    assert [note["text"] for note in agent.get("notes")["results"]] == ["Never: Force-push"]
+    [note] = agent.get("notes")["results"]
+    assert (note["section"], note["text"]) == ("Never", "Force-push")
 
 
 def test_a_thousand_exported_notes_imported_twice_are_the_same_thousand(portal, laptop):
@@ -107,3 +109,12 @@ def test_the_write_rate_delays_an_import_and_does_not_stop_it(cast, settings, mo
     plan = sending.preview(client, {"AGENTS.md": "".join(f"- Rule {n}\n" for n in range(51))})
     assert [receipt["outcome"] for _, receipt in sending.store(client, plan)] == ["created"] * 51
     assert len(waits) == 1
+
+
+def test_a_typed_import_may_name_a_portal_that_hooks_may_not(portal, laptop):
+    agent = portal.new_team().agent
+    with Recorder() as other:
+        laptop.install(other)
+    laptop.write({"notes.md": "Use tabs."})
+    assert "Imported 1." in laptop.memoryctl("import", "notes.md", "--yes", **login(agent)).stdout
+    assert "never set up" in laptop.hook("sessionstart", environment=login(agent))["systemMessage"]

@@ -64,3 +64,15 @@ def test_another_encoding_is_never_guessed(tmp_path):
 def test_a_missing_path_is_named(tmp_path):
     with pytest.raises(Problem, match="There is no"):
         found(tmp_path / "nowhere")
+
+
+def test_other_tools_rules_and_names_with_spaces_are_read(tmp_path):
+    names = [".windsurfrules", ".clinerules/a/b.md", ".windsurf/rules/c.md", "web/.clinerules"]
+    named = ["docs/team rules.md", "docs/more rules.md"]
+    instructions = (
+        "See @docs/team rules.md, @docs/more\\ rules.md and @gone.md. Ask @ada about x.md"
+    )
+    write(tmp_path, {**dict.fromkeys([*names, *named, "x.md"], "Hi"), "CLAUDE.md": instructions})
+    texts, skipped, _left_out = found(tmp_path)
+    assert set(texts) == {"CLAUDE.md", *names, *named}
+    assert skipped == {"gone.md": "CLAUDE.md names it, but it does not exist."}

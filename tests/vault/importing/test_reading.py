@@ -3,11 +3,14 @@
 from textwrap import dedent
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from memoryportal.client.setup import texts as installed
 from memoryportal.client.setup.edits import OwnedFile, Section
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.reading import read
+from tests.support.made_up import password
 
 
 def found(markdown, file="AGENTS.md", *, shape=Item):
@@ -15,7 +18,8 @@ def found(markdown, file="AGENTS.md", *, shape=Item):
 
 
 def texts(markdown, file="AGENTS.md"):
-    return [item.text for item in found(markdown, file)]
+    """Each under its section, as a search shows it."""
+    return [": ".join(filter(None, (item.section, item.text))) for item in found(markdown, file)]
 
 
 CASES = {
@@ -25,7 +29,7 @@ CASES = {
         "# Billing\n## 1. Style\n- Tabs\n## Tests\n### Unit\n- Fast",
         ["Billing › Style: Tabs", "Billing › Tests › Unit: Fast"],
     ),
-    "a title that names no subject": ("# AGENTS.md\n## 📌 Rules\n- Use pnpm", ["Use pnpm"]),
+    "a title that names no subject": ("# AGENTS.md\n## 📌 Rules\n- Use pnpm", ["Rules: Use pnpm"]),
     "a heading that is the rule": ("## Never push to main\n## Empty", ["Never push to main"]),
     "under Never": (
         "Never:\n\n- commit straight to the main branch\n- edit a migration once it is released",
@@ -37,7 +41,7 @@ CASES = {
     "under a bold label": ("**Never**\n\nmock the database", ["Never: mock the database"]),
     "a lead above subsections": (
         "## Git\nNever do these:\n### Force-push\nTo any branch.\n## Other\nBe kind.",
-        ["Git › Never do these › Force-push: To any branch.", "Be kind."],
+        ["Git › Never do these › Force-push: To any branch.", "Other: Be kind."],
     ),
     "a sentence that leads nothing": ("We use Go.\n\n- Run gofmt", ["We use Go.", "Run gofmt"]),
     "an enumeration": ("Browsers:\n- Firefox\n- Safari", ["Browsers: Firefox; Safari"]),
@@ -128,22 +132,109 @@ def test_many_rules_on_consecutive_lines_are_many_notes():
 )
 def test_a_cursor_rule_keeps_its_globs_however_they_are_written(front_matter):
     [item] = found(f"{front_matter}# Tests\n- Use vitest", ".cursor/rules/tests.mdc")
-    assert item.text == "Tests: Use vitest (Applies to `**/*.{ts,tsx}`, `docs/*`)"
+    assert (item.section, item.text) == ("Tests", "Use vitest")
+    assert item.paths == ["**/*.ts", "**/*.tsx", "docs/*"]
     assert item.line == front_matter.count("\n") + 2
 
 
-def test_a_rule_applies_where_its_file_did():
-    assert texts("- Use Go", "apps/api/AGENTS.md") == ["Use Go (Applies to `apps/api/`)"]
-    assert texts("- Use Go", ".claude/CLAUDE.md") == ["Use Go"]
-    always = "---\ndescription: Backend\nglobs: *.go\nalwaysApply: true\n---\n- Use Go"
-    assert texts(always, ".cursor/rules/a.mdc") == ["Backend: Use Go"]
+@pytest.mark.parametrize(
+    ("file", "front_matter", "paths"),
+    [
+        ("apps/api/AGENTS.md", "", ["apps/api/**"]),
+        ("app/[id]/CLAUDE.md", "", [r"app/\[id\]/**"]),
+        (".claude/CLAUDE.md", "", []),
+        (".claude/rules/go.md", "paths:\n  - 'cmd/**/*.go'", ["cmd/**/*.go"]),
+        (
+            ".github/instructions/a.instructions.md",
+            'applyTo: "**/*.go,*.mod"',
+            ["**/*.go", "*.mod"],
+        ),
+        (".github/instructions/a.instructions.md", 'applyTo: "**"', []),
+        (".cursor/rules/a.mdc", "globs: *.go\nalwaysApply: true", []),
+        ("web/.cursor/rules/a.mdc", "globs: *.ts, src/*.js", ["web/**/*.ts", "web/src/*.js"]),
+        (".windsurf/rules/a.md", "trigger: glob\nglobs: *.go", ["*.go"]),
+        ("Clients/Acme.md", "", []),
+    ],
+)
+def test_a_rule_applies_where_its_file_did(file, front_matter, paths):
+    [item] = found(f"---\n{front_matter}\n---\n- Use Go", file)
+    assert (item.text, item.paths) == ("Use Go", paths)
+
+
+def test_a_file_that_another_brings_in_applies_where_that_one_does():
+    files = {
+        "web/CLAUDE.md": "@../docs/web rules.md",
+        "docs/web rules.md": "Use pnpm.\n\n@deeper.md",
+        "docs/deeper.md": "Use Vite.",
+        "AGENTS.md": "@api/AGENTS.md",
+        "api/AGENTS.md": "Use Go.",
+    }
+    items = [each for each in read(files) if isinstance(each, Item)]
+    assert {item.text: item.paths for item in items} == {
+        "Use pnpm.": ["web/**"],
+        "Use Vite.": ["web/**"],
+        "Use Go.": [],
+    }
+    assert all(item.placement.instructs for item in items)
+
+
+def test_a_long_paragraph_is_cut_at_sentences_and_travels_together():
+    sentences = [f"Sentence {n} says `a. B` about one more thing, e.g. this." for n in range(30)]
+    items = found(" ".join(sentences))
+    assert " ".join(item.text for item in items) == " ".join(sentences)
+    assert all(item.text.startswith("Sentence") and item.text.endswith("this.") for item in items)
+    assert [item.placement.joint for item in items] == ["", "text", "text", "text"]
+
+
+def test_a_short_rule_and_its_long_example_are_both_kept():
+    code = [f"    step_{number}(account, amount)" for number in range(40)]
+    items = found("Write transfers so:\n\n```python\n" + "\n".join(code) + "\n```")
+    assert items[0].text == "Write transfers so:" and len(items) > 3
+    assert all(i.text.startswith("```python\n") and i.text.endswith("\n```") for i in items[1:])
+    assert [line for item in items[1:] for line in item.text.split("\n")[1:-1]] == code
+
+
+def test_code_that_fits_a_note_is_not_cut_for_its_introduction():
+    code = "```js\n" + "run(1). Then();\n" * 28 + "```"
+    lead = "Start each worker of the pool in this way, and in no other that you may know:"
+    assert [item.text for item in found(f"{lead}\n{code}")] == [lead, code]
+
+
+def test_an_instruction_file_keeps_its_tree_and_its_pointers():
+    tree = "```\nsrc\n└── api\n```"
+    pointer = "[Testing](docs/testing.md) — read before adding a test"
+    assert texts(f"{tree}\n\n- {pointer}") == [tree, pointer]
+
+
+def test_a_secret_is_seen_across_a_cut_and_what_stands_before_it_is_kept():
+    start = "Nothing here is of any concern. " * 15
+    markdown = f"{start}{'and so on ' * 48}the password is {password()} {'and on ' * 50}"
+    assert [item.text for item in found(markdown)][0] == start.strip()
+    assert not any(password() in item.text for item in found(markdown))
+    assert "password, key" in found(markdown, shape=Skipped)[0].reason
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.sampled_from(["word ", "End. ", "`a b` ", "x" * 90, "一二三。", "; "]), max_size=900
+    )
+)
+def test_no_part_is_too_long_and_no_letter_is_lost(pieces):
+    text = "Start " + "".join(pieces)
+    items = found(text)
+    assert all(0 < len(item.text) <= 500 for item in items)
+    assert "".join("".join(item.text for item in items).split()) == "".join(text.split())
 
 
 @pytest.mark.parametrize("kind", ["type: feedback", "metadata:\n  type: feedback"])
 def test_a_memory_of_claude_code_keeps_its_reason(kind):
     body = "Use a real database.\n\n**Why:** mocks hid a bug.\n**How to apply:** take `db`."
     [item] = found(f"---\nname: No mocks\n{kind}\n---\n{body}", "feedback_mocks.md")
-    assert item.text == "No mocks: Use a real database. How to apply: take `db`."
+    assert (item.section, item.text) == (
+        "No mocks",
+        "Use a real database. How to apply: take `db`.",
+    )
     assert (item.kind, item.rationale) == ("rule", "mocks hid a bug.")
 
 
@@ -166,8 +257,11 @@ def test_what_memoryctl_installed_is_left_out():
     [
         ("CLAUDE.md", "\n@AGENTS.md", 2, "only points"),
         ("MEMORY.md", "- [No mocks](mocks.md) — use a database", 1, "only points"),
-        ("AGENTS.md", "## Layout\n```\nsrc\n└── api\n```", 2, "diagram"),
-        ("AGENTS.md", "```js\nx = 1\n```", 1, "Nothing says"),
+        ("page.md", "## Layout\n```\nsrc\n└── api\n```", 2, "diagram"),
+        ("notes.md", "```js\nx = 1\n```", 1, "Nothing says"),
+        ("AGENTS.md", "- [Tests](#tests)", 1, "only points"),
+        ("AGENTS.md", "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x", 2, "conflict markers"),
+        (".cursor/rules/a.mdc", "---\nglobs: src/[a\n---\nText", None, "malformed glob"),
         ("AGENTS.md", "## Later", 1, "nothing under it"),
         ("AGENTS.md", ">" * 100 + " deep", 1, "too deeply"),
         ("AGENTS.md", " \n", None, "no text"),

@@ -48,7 +48,7 @@ def test_private_files_stay_personal_when_the_rest_is_shared(agent):
     ]
 
 
-def test_long_items_and_secrets_are_listed_and_cost_no_neighbour(agent):
+def test_secrets_are_listed_and_cost_no_neighbour(agent):
     lines = [
         "Hosts:\n- web",
         f"- password: {password()}",
@@ -58,9 +58,13 @@ def test_long_items_and_secrets_are_listed_and_cost_no_neighbour(agent):
         "A bell \a rings.",
     ]
     plan = agent.preview("\n".join(lines))
-    assert [note["text"] for note in plan["new"]] == ["Hosts: web"]
+    assert [note["text"] for note in plan["new"]] == [
+        "Hosts: web",
+        " ".join(["word"] * 100),
+        "word",
+    ]
     reasons = {part["line"]: part["reason"] for part in plan["skipped"]}
-    assert "504 characters" in reasons.pop(5) and "control character" in reasons.pop(15)
+    assert "control character" in reasons.pop(15)
     assert sorted(reasons) == [3, 9, 11] and all("password, key" in r for r in reasons.values())
     assert password() not in json.dumps(plan)
 
