@@ -136,7 +136,9 @@ def test_followed_notes_have_a_ceiling_of_their_own(cast, agent):
     assert refusal(cast.agent.post("notes", text="Two", scope="workspace")) == (409, "memory_full")
 
 
-@pytest.mark.parametrize("damaged", ["<<<<<<< HEAD\n=======\n>>>>>>> b\n", "x " * 300_000])
+@pytest.mark.parametrize(
+    "damaged", ["<<<<<<< HEAD\n=======\n>>>>>>> b\n", "x " * 300_000], ids=["merging", "too long"]
+)
 def test_a_file_that_cannot_be_read_costs_no_note(agent, first, damaged):
     assert "AGENTS.md" in agent.follow(damaged, status=400)["error"]["message"]
     assert ids() == first
