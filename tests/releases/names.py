@@ -20,7 +20,8 @@ def public_names(root=ROOT):
 def _names(node, prefix=""):
     for child in node.body:
         if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            if child.name.startswith("_") and child.name != "__init__":
+            # Django takes a model's Meta off its class.
+            if child.name == "Meta" or (child.name[0] == "_" and child.name != "__init__"):
                 continue
             if isinstance(child, ast.ClassDef):
                 yield prefix + child.name, ""
