@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,39 +14,67 @@ from tests.client.laptop import Laptop
 from tests.client.recorder import Recorder
 from tests.support.portal import wait_until
 
-NOTES = 1_000
-ROUNDS = 30
+NOTES = 2_000
+ROUNDS = 40
 TRANSCRIPT_BYTES = 50_000_000
+PROMPT = "Why is the partner portal deployed so late in region 1207? Have a look at the job."
 
 
-def session_start(report, laptop):
+def connect(portal, laptop):
+    """Every tenth note has paths, so a touched file has globs to be compared with."""
+    team = portal.new_team()
+    portal.command("configure", "--workspace", team.slug, f"max_notes={NOTES + 2 * ROUNDS}")
+    for number in range(NOTES):
+        paths = {} if number % 10 else {"paths": [f"services/region-{number}/**/*.py"]}
+        team.agent.post("notes", **made_up_note(number), **paths)
+    laptop.write({"src/main.py": ""})
+    laptop.install(team.agent)
+    return team
+
+
+def during_a_session(report, laptop):
+    def timed(event, **fields):
+        """Through a shell, as an agent starts it. Gives milliseconds, and whether it spoke."""
+        stdin = json.dumps({"cwd": str(laptop.repository), "hook_event_name": event, **fields})
+        command = laptop.hook_command(event.lower(), "codex")
+        started = time.perf_counter()
+        done = laptop.run("sh", "-c", command, stdin=stdin)
+        took = (time.perf_counter() - started) * 1_000
+        laptop.wait_for_reports()
+        time.sleep(0.05)
+        return took, "- [#" in done.stdout
+
+    def one_round(number):
+        session = {"session_id": f"codex-{number}"}
+        touch = {"tool_name": "Bash", "tool_input": {"command": "cat src/main.py"}}
+        pythons = (sys.executable, sys._base_executable)
+        # Installed packages can slow either Python's start, which would flatter the hooks.
+        bare = min(milliseconds(partial(laptop.run, python, "-c", "pass")) for python in pythons)
+        start, spoke = timed("SessionStart", **session)
+        prompt, answered = timed("UserPromptSubmit", **session, prompt=PROMPT)
+        quiet, interrupted = timed("PreToolUse", **session, **touch)
+        assert spoke and answered and not interrupted
+        four = milliseconds(lambda: laptop.fire("SessionStart", session_id=f"claude-{number}"))
+        laptop.wait_for_reports()
+        team.agent.post("notes", **made_up_note(NOTES + number))
+        after_write, _spoke = timed("SessionStart", session_id=f"later-{number}")
+        return bare, start, prompt, quiet, four, after_write
+
     with fresh_portal(models=False) as portal:
-        team = portal.new_team()
-        for number in range(NOTES):
-            team.agent.post("notes", **made_up_note(number))
-        laptop.install(team.agent)
-        command = laptop.hook_command("sessionstart", "claude")
-
-        def hook():
-            done = laptop.run("sh", "-c", command, stdin=json.dumps({"session_id": "hook"}))
-            assert "more notes were left out" in done.stdout, done.stdout
-
-        calls = (
-            lambda: laptop.run(sys.executable, "-c", "pass"),
-            lambda: laptop.run(sys._base_executable, "-c", "pass"),
-            lambda: team.agent.post("runs", project="api", max_chars=9_300, session="direct"),
-            hook,
-        )
+        team = connect(portal, laptop)
         # In turns, so that a busy machine slows all alike.
-        rounds = [[milliseconds(call) for call in calls] for _round in range(ROUNDS + 1)][1:]
-    in_environment, outside, server, whole = map(median, zip(*rounds, strict=True))
-    # Installed packages can slow either Python's start, which would flatter the hook.
-    bare = min(in_environment, outside)
+        rounds = [one_round(number) for number in range(ROUNDS + 1)][1:]
+    bare, *hooks = map(median, zip(*rounds, strict=True))
     report.line("python -c pass", f"{bare:.1f} ms")
-    report.line(f"The server's own time, {NOTES:,} notes", f"{server:.1f} ms")
-    report.line("Session start, shell included", f"{whole:.1f} ms")
-    ratio = (whole - server) / bare
-    report.line("  less the server, over python -c pass", f"{ratio:.1f} times", ratio, most=5)
+    targets = {
+        f"Session start, {NOTES:,} notes": 3,
+        "A prompt that brings notes": 2,
+        "A touched file with nothing to say": 1.5,
+        "Claude Code's four start hooks together": None,
+        "Session start straight after a write": None,
+    }
+    for (name, most), took in zip(targets.items(), hooks, strict=True):
+        report.line(name, f"{took:.1f} ms, {took / bare:.2f} times", took / bare, most=most)
 
 
 def session_end(report, laptop, portal):
@@ -74,7 +103,7 @@ def long_transcript(path):
 
 
 def silent_server(report, laptop, portal):
-    portal.scripts["runs"] = lambda handler: portal.closing.wait()
+    portal.scripts["runs/sync"] = lambda handler: portal.closing.wait()
     seconds = max(milliseconds(laptop.start) for _round in range(3)) / 1_000
     report.line("Session start, silent server, slowest of 3", f"{seconds:.2f} s", seconds, most=2)
 
@@ -82,7 +111,7 @@ def silent_server(report, laptop, portal):
 def main():
     report = Report()
     with TemporaryDirectory() as folder, Recorder() as portal:
-        session_start(report, Laptop(Path(folder, "starting")))
+        during_a_session(report, Laptop(Path(folder, "starting")))
         laptop = Laptop(Path(folder, "ending"))
         laptop.install(portal, "--tier", "full", "--send-messages")
         session_end(report, laptop, portal)

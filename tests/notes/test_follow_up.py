@@ -50,7 +50,8 @@ def test_a_path_brings_its_notes_once_and_later_ones_for_it(cast):
 
 def test_what_is_added_pinned_edited_and_withdrawn_is_told_once_and_counted_once(cast):
     ids = {
-        name: cast.agent.add(f"{name} note", kind="fact") for name in ["pin", "edit", "drop", "keep"]
+        name: cast.agent.add(f"{name} note", kind="fact")
+        for name in ["pin", "edit", "drop", "keep"]
     }
     ask = asker(cast)
     cast.admin.by_hand.post(f"notes/{ids['pin']}/pin")
