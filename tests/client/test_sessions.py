@@ -50,7 +50,7 @@ def read(laptop, name, **fields):
 
 def import_files(laptop, line, files, *, keep=False):
     laptop.write(files)
-    done = laptop.memoryctl("import", "--yes", *files, **login(line))
+    done = laptop.memoryctl("import", "--yes", "--project", "api", *files, **login(line))
     assert done.returncode == 0, done.stdout + done.stderr
     for name in () if keep else files:
         (laptop.repository / name).unlink()
@@ -172,8 +172,10 @@ def test_a_note_ends_on_time_while_the_portal_is_away(laptop, team, line):
     assert "frozen" not in start(laptop, session_id="s2")
 
 
-def test_a_runs_count_is_true_also_for_what_was_given_offline(laptop, team, line):
+def test_a_runs_count_is_true_also_for_what_was_given_offline(laptop, shared_portal, team, line):
     def counts():
+        roll_up = "import django; django.setup(); import notes.usage; notes.usage.roll_up_runs()"
+        assert shared_portal.run_python("-c", roll_up).returncode == 0
         return [team.admin.get(f"notes/{pk}")["run_count"] for pk in (team.rule, team.for_web)]
 
     start(laptop)

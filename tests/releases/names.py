@@ -31,6 +31,8 @@ def _names(node, prefix=""):
                 named = (each.arg for each in arguments if each.arg not in ("self", "cls"))
                 yield prefix + child.name, " ".join(named)
         elif isinstance(child, ast.Assign | ast.AnnAssign) and not prefix:
+            if child.value and ast.unparse(child.value).startswith("TypeVar("):
+                continue
             targets = child.targets if isinstance(child, ast.Assign) else [child.target]
             names = (n.id for t in targets for n in ast.walk(t) if isinstance(n, ast.Name))
             yield from ((name, "") for name in names if not name.startswith("_"))
