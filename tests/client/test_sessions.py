@@ -48,9 +48,12 @@ def read(laptop, name, **fields):
     return [page for event in events for page in laptop.fire(event, **call, **fields)]
 
 
-def import_files(laptop, line, files, *, keep=False):
+def import_files(laptop, team, files, *, keep=False):
+    # This portal has no model to check imported notes against pins.
+    for note in (team.rule, team.for_web):
+        team.admin.post(f"notes/{note}/unpin")
     laptop.write(files)
-    done = laptop.memoryctl("import", "--yes", "--project", "api", *files, **login(line))
+    done = laptop.memoryctl("import", "--yes", "--project", "api", *files, **login(team.agent))
     assert done.returncode == 0, done.stdout + done.stderr
     for name in () if keep else files:
         (laptop.repository / name).unlink()
@@ -68,18 +71,18 @@ def copies(laptop):
 
 @pytest.mark.parametrize(("client", "hooks"), [("claude", 4), ("codex", 1)])
 def test_a_long_text_arrives_whole_in_as_many_pages_as_the_client_needs(
-    laptop, line, client, hooks
+    laptop, team, line, client, hooks
 ):
-    import_files(laptop, line, {"AGENTS.md": rules(270)})
+    import_files(laptop, team, {"AGENTS.md": rules(270)})
     pages = laptop.fire("SessionStart", client, source="startup")
     assert len(pages) == hooks
     assert client == "codex" or max(map(length, pages)) < 10_000
     assert sorted(map(int, re.findall(r"Service (\d+)", "".join(pages)))) == list(range(270))
 
 
-def test_what_the_start_had_no_room_for_comes_with_a_prompt_about_it(laptop, line):
+def test_what_the_start_had_no_room_for_comes_with_a_prompt_about_it(laptop, team, line):
     last = "Invoices are numbered by month."
-    import_files(laptop, line, {"AGENTS.md": f"{rules(450)}- {last}{' Always.' * 20}\n"})
+    import_files(laptop, team, {"AGENTS.md": f"{rules(450)}- {last}{' Always.' * 20}\n"})
     begun = start(laptop)
     assert len(begun) <= 38_000
     assert last not in begun and "more notes were left out" in begun
@@ -118,8 +121,8 @@ def test_a_paths_note_comes_once_and_for_its_files_only(laptop, line):
     assert prompt(laptop, "Now change web/app/main.ts") == ""
 
 
-def test_a_file_with_more_notes_than_one_hook_carries_brings_them_all(laptop, line):
-    import_files(laptop, line, {"api/AGENTS.md": rules(200)})
+def test_a_file_with_more_notes_than_one_hook_carries_brings_them_all(laptop, team, line):
+    import_files(laptop, team, {"api/AGENTS.md": rules(200)})
     start(laptop)
     pages = read(laptop, "api/views.py")
     assert max(map(length, pages)) < 10_000
@@ -138,8 +141,8 @@ def test_a_session_hears_of_pins_edits_and_withdrawals_at_its_next_prompt(laptop
     assert prompt(laptop) == ""
 
 
-def test_what_the_client_loaded_by_itself_is_not_given_again(laptop, line):
-    import_files(laptop, line, {"CLAUDE.md": "- Commit messages are in English.\n"}, keep=True)
+def test_what_the_client_loaded_by_itself_is_not_given_again(laptop, team, line):
+    import_files(laptop, team, {"CLAUDE.md": "- Commit messages are in English.\n"}, keep=True)
     assert "Commit messages" not in start(laptop, "claude")
     assert "Commit messages" in start(laptop, "codex", session_id="s2")
     assert "Commit messages" in "".join(
