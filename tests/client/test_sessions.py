@@ -10,7 +10,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from memoryportal.client.sessions.giving import length
-from tests.client.laptop import login
 from tests.support.line import Line
 
 pytestmark = pytest.mark.live
@@ -53,7 +52,7 @@ def import_files(laptop, team, files, *, keep=False):
     for note in (team.rule, team.for_web):
         team.admin.post(f"notes/{note}/unpin")
     laptop.write(files)
-    done = laptop.memoryctl("import", "--yes", "--project", "api", *files, **login(team.agent))
+    done = laptop.memoryctl("import", "--yes", "--project", "api", *files)
     assert done.returncode == 0, done.stdout + done.stderr
     for name in () if keep else files:
         (laptop.repository / name).unlink()

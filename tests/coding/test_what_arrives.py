@@ -30,9 +30,12 @@ def line(team, laptop):
         yield line
 
 
-def import_files(laptop, line, files):
+def import_files(laptop, team, files):
+    # This portal has no model to check imported notes against pins.
+    for note in team.admin.get("notes")["results"]:
+        team.admin.post(f"notes/{note['id']}/unpin")
     laptop.write(files)
-    assert laptop.memoryctl("import", "--yes", *files, **login(line)).returncode == 0
+    assert laptop.memoryctl("import", ".", "--project", "api", "--yes").returncode == 0
 
 
 def test_memory_arrives_once_through_resumes_and_again_after_compaction(client, line):
@@ -76,7 +79,7 @@ def test_a_long_text_arrives_whole_and_an_old_note_because_of_the_prompt(
     rules = "".join(
         f"- Service {n} is released by its own team, {'so ' * 20}\n" for n in range(400)
     )
-    import_files(laptop, line, {"rules/AGENTS.md": rules})
+    import_files(laptop, team, {"rules/AGENTS.md": rules})
     (laptop.repository / "rules/AGENTS.md").unlink()
     cwd = laptop.repository / "rules"
     begun = client.ask("Hello.", cwd=cwd).last
@@ -102,13 +105,13 @@ def test_a_pin_and_a_withdrawal_reach_the_next_prompt(client, team, line):
     assert seen.count("Reviews take a day.") == seen.count(f"in force: #{team.rule}.") == 1
 
 
-def test_files_that_the_client_loads_are_not_given_twice(client, laptop, line):
+def test_files_that_the_client_loads_are_not_given_twice(client, laptop, team, line):
     files = {
         "AGENTS.md": laptop.read("AGENTS.md") + "\n## Git\n\n- Commits are signed.\n",
         "api/AGENTS.md": "- Views stay thin.\n",
         ".claude/rules/python.md": '---\npaths:\n  - "**/*.py"\n---\n\n- Type every function.\n',
     }
-    import_files(laptop, line, files)
+    import_files(laptop, team, files)
     seen = client.ask("Work.", client.read("api/views.py")).last
     texts = ("Commits are signed.", "Views stay thin.", "Type every function.")
     assert [seen.count(text) for text in texts] == [1, 1, 1]
