@@ -81,7 +81,7 @@ def test_a_long_text_arrives_whole_in_as_many_pages_as_the_client_needs(
 
 def test_what_the_start_had_no_room_for_comes_with_a_prompt_about_it(laptop, team, line):
     last = "Invoices are numbered by month."
-    import_files(laptop, team, {"AGENTS.md": f"{rules(450)}- {last}{' Always.' * 20}\n"})
+    import_files(laptop, team, {"AGENTS.md": f"{rules(450)}- {last}{' And so on.' * 20}\n"})
     begun = start(laptop)
     assert len(begun) <= 38_000
     assert last not in begun and "more notes were left out" in begun
