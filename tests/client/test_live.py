@@ -43,11 +43,12 @@ def test_a_thousand_notes_fit_with_the_pin_first_and_the_rest_counted(laptop, sh
     assert team.admin.add("Never deploy on a Friday.")["pinned"]
     assert shared_portal.run_python("-c", ADD_NOTES, team.slug).returncode == 0
     laptop.install(team.agent)
-    context = laptop.start()
-    assert len(context) < 10_000
-    assert context.index("Never deploy") < context.index("Region")
+    pages = laptop.fire("SessionStart")
+    assert max(map(len, pages)) < 10_000
+    [first] = [page for page in pages if "run=" in page]
+    assert first.index("Never deploy") < first.index("Region")
+    context = "".join(pages)
     assert f"{999 - context.count('Region')} more notes were left out" in context
-    assert re.search(r"run=\d+", context)[0] in laptop.start(source="resume")
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])

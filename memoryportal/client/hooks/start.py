@@ -22,7 +22,7 @@ SAME_START_SECONDS = 30
 
 
 def run(event: Event) -> None:
-    this_start = storage.name_for(event.fields)
+    this_start = storage.name_for(event.installed_for, event.fields)
     with Locked(event.session, event.text("agent_id")) as state:
         last_start, at, parts = state.start
         is_recent = this_start == last_start and time.time() - at < SAME_START_SECONDS

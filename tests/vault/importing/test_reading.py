@@ -208,7 +208,7 @@ def test_an_instruction_file_keeps_its_tree_and_its_pointers():
 
 def test_a_secret_is_seen_across_a_cut_and_what_stands_before_it_is_kept():
     start = "Nothing here is of any concern. " * 15
-    markdown = f"{start}{'and so on ' * 48}the password is {password()} {'and on ' * 50}"
+    markdown = f"{start}{'And so on ' * 48}the password is {password()} {'and on ' * 50}"
     assert next(item.text for item in found(markdown)) == start.strip()
     assert not any(password() in item.text for item in found(markdown))
     assert "password, key" in found(markdown, shape=Skipped)[0].reason
