@@ -76,6 +76,8 @@ def test_an_admin_renames_merges_and_deletes_topics(team, visit):
     page.get_by_role("link", name="Settings").click()
     check_layout(page)
     page.get_by_role("link", name="Edit Code").click()
+    # The list has a Name field too.
+    expect(page.get_by_label("Name")).to_have_value("Code")
     page.get_by_label("Name").fill("Engineering")
     page.get_by_role("button", name="Save").click()
 
