@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
 ENTRY = b"""\
+import gc
 import os
 import sys
 
@@ -22,6 +23,10 @@ sys.path.append(os.path.dirname(os.path.abspath(__file__)))
 
 from memoryportal.client.__main__ import main
 
+if sys.argv[1:2] == ["hook"]:
+    # A session waits for it. Collecting garbage and tidying up would add a fifth to its time.
+    gc.disable()
+    os._exit(main())
 sys.exit(main())
 """
 

@@ -1,7 +1,7 @@
 """What hooks need of json and typing, without the time that importing those takes.
 
 A hook runs at every prompt and tool call. Modules that it imports keep json, re, typing, pathlib,
-socket and threading out of their top lines, and a test holds them to it.
+collections, socket and threading out of their top lines, and a test holds them to it.
 """
 
 from __future__ import annotations
@@ -50,13 +50,25 @@ if TYPE_CHECKING:
     from typing import NamedTuple as NamedTuple
 else:
 
-    class _NamedTuples(type):
-        def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> type:
-            if not bases:
-                return super().__new__(cls, name, bases, body)
-            from collections import namedtuple
+    class NamedTuple(tuple):
+        """For fields without defaults."""
 
-            return namedtuple(name, body["__annotations__"], module=body["__module__"])
+        def __init_subclass__(cls):
+            cls._fields = tuple(cls.__annotations__)
+            for place, name in enumerate(cls._fields):
+                setattr(cls, name, property(lambda self, place=place: self[place]))
 
-    class NamedTuple(metaclass=_NamedTuples):
-        """For fields without defaults, and no methods."""
+        def __new__(cls, *values, **named):
+            values += tuple(named.pop(name) for name in cls._fields[len(values) :] if name in named)
+            if named or len(values) != len(cls._fields):
+                raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+            return super().__new__(cls, values)
+
+        def __getnewargs__(self):
+            return tuple(self)
+
+        def _asdict(self):
+            return dict(zip(self._fields, self))
+
+        def _replace(self, **changes):
+            return type(self)(**{**self._asdict(), **changes})

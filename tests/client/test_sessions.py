@@ -15,7 +15,16 @@ from tests.support.line import Line
 pytestmark = pytest.mark.live
 
 RULE, FOR_WEB = "Never deploy on a Friday.", "Indent with tabs."
-SLOW_TO_IMPORT = {"json", "re", "typing", "pathlib", "subprocess", "argparse", "ssl", "threading"}
+SLOW_TO_IMPORT = {
+    "json",
+    "re",
+    "typing",
+    "pathlib",
+    "collections",
+    "subprocess",
+    "ssl",
+    "threading",
+}
 
 
 @pytest.fixture

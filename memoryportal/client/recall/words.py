@@ -50,8 +50,8 @@ def bearing_on(prompt: str, notes: Sequence[str]) -> list[int]:
                     scores[place] = scores.get(place, 0) + rarity
                 break
     least = LEAST_SHARE_OF_BEST * max(scores.values(), default=0)
-    best_first = sorted(scores, key=lambda place: (-scores[place], len(notes[place])))
-    return [place for place in best_first if scores[place] >= least]
+    good = [(-score, len(notes[place]), place) for place, score in scores.items() if score >= least]
+    return [place for _score, _length, place in sorted(good)]
 
 
 def files_named(text: str) -> list[str]:

@@ -13,12 +13,15 @@ from memoryportal.client.sessions import storage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Collection, Mapping
     from typing import Any
 
     from memoryportal.client.portal import Portal
 
 _EXPECTED = {"entries": list, "serial": int, "withheld": int, "full_chars": int, "start_chars": int}
+_IDS, _SERIAL, _PATHS, _ENDS, _MENTIONS = map(
+    Entry.__slots__.index, ("ids", "serial", "paths", "ends", "mentions")
+)
 
 
 class Copy:
@@ -37,14 +40,27 @@ class Copy:
         return time.time() - os.path.getmtime(home.location(storage.COPIES, self.name))
 
     def entries(self) -> list[Entry]:
+        return [Entry(*row) for row in self._rows()]
+
+    def ids(self) -> set[int]:
+        return {pk for row in self._rows() for pk in row[_IDS]}
+
+    def follow_ups(self, since: int, ids: Collection[int]) -> list[Entry]:
+        """The few that could come after the start: these ids, news, and notes about files."""
+        return [
+            Entry(*row)
+            for row in self._rows()
+            if row[_PATHS] or row[_MENTIONS] or row[_SERIAL] > since or row[_IDS][0] in ids
+        ]
+
+    def _rows(self) -> list[Any]:
         now = time.time()
-        everything = (Entry(*row) for row in self.content["entries"])
-        return [entry for entry in everything if not entry.ends or entry.ends > now]
+        return [row for row in self.content["entries"] if not row[_ENDS] or row[_ENDS] > now]
 
     def bearing_on(self, prompt: str) -> list[int]:
         """Note ids, the best first. The prompt stays on this machine."""
         rows = self.content["entries"]
-        return [rows[place][0][0] for place in words.bearing_on(prompt, self.content["words"])]
+        return [rows[place][_IDS][0] for place in words.bearing_on(prompt, self.content["words"])]
 
     def refresh(self, portal: Portal, about: Mapping[str, Any], *, seconds: float) -> int:
         """Returns the run's id. A copy that the portal no longer grants is dropped."""
@@ -94,8 +110,14 @@ def _prepared(answer: dict[str, Any]) -> dict[str, Any]:
         isinstance(content.get(name), kind) for name, kind in _EXPECTED.items()
     ):
         raise Unreachable("The portal sent a copy of memory that this client cannot read.")
+    seen: dict[object, object] = {}
+
+    def shared(value: object) -> object:
+        """Equal headings and paths are stored once, which halves the time to read the copy."""
+        return seen.setdefault(tuple(value), tuple(value)) if isinstance(value, list) else value
+
     # A later portal may add to a row.
-    rows = [row[: len(Entry.__slots__)] for row in content["entries"]]
+    rows: list[Any] = [tuple(map(shared, r[: len(Entry.__slots__)])) for r in content["entries"]]
     entries = (Entry(*row) for row in rows)
     texts = ("".join([*entry.headings[1:], entry.full.partition("]")[2]]) for entry in entries)
     folded = [words.fold(text) for text in texts]

@@ -19,6 +19,8 @@ PAGE_CHARS = 9_900
 # Codex takes any length, from one hook.
 UNLIMITED = 10**6
 MOST_CHARS = 38_000
+# More than a prompt's share can hold.
+MOST_RELEVANT = 200
 # What a page costs besides its notes, in round figures.
 FRAME_CHARS = len(OPENING + CLOSING) + 100
 
@@ -47,17 +49,16 @@ def begin(state: State, copy: Copy, *, preface: str, hooks: int) -> None:
 
 def go_on(state: State, copy: Copy, *, paths: Sequence[str], prompt: str | None = None) -> None:
     """The notes for these files. With a prompt, also those that bear on it, and what changed."""
-    everything = copy.entries()
-    entries = _not_loaded(state, everything)
-    withdrawn: Sequence[int] = ()
-    if prompt is not None:
-        withdrawn = sorted(state.had.keys() - {pk for entry in everything for pk in entry.ids})
+    bearing = copy.bearing_on(prompt) if prompt else ()
+    relevant = [pk for pk in bearing if pk not in state.had][:MOST_RELEVANT]
+    entries = _not_loaded(state, copy.follow_ups(state.since, set(relevant)))
+    withdrawn = [] if prompt is None else sorted(state.had.keys() - copy.ids())
     given = selection.follow_up(
         entries,
         had=state.had,
         since=None if prompt is None else state.since,
         withdrawn=withdrawn,
-        relevant=copy.bearing_on(prompt) if prompt else (),
+        relevant=relevant,
         paths=paths,
         earlier_paths=() if prompt is None else state.touched,
         # Only files bring more than one hook can carry. News waits for the next prompt.
