@@ -113,7 +113,7 @@ def _prepared(answer: dict[str, Any]) -> dict[str, Any]:
     seen: dict[object, object] = {}
 
     def shared(value: object) -> object:
-        """Equal headings and paths are stored once, which halves the time to read the copy."""
+        """Equal headings and paths are stored once, which makes the copy quicker to read."""
         return seen.setdefault(tuple(value), tuple(value)) if isinstance(value, list) else value
 
     # A later portal may add to a row.

@@ -71,8 +71,8 @@ def go_on(state: State, copy: Copy, *, paths: Sequence[str], prompt: str | None 
 
 
 def length(text: str) -> int:
-    """Agents count UTF-16 units, in which an emoji is two characters."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    """Agents count UTF-16 units, in which an emoji is two characters. The BOM is none."""
+    return len(text) if text.isascii() else len(text.encode("utf-16", "replace")) // 2 - 1
 
 
 def _page_size(state: State) -> int:
