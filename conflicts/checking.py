@@ -4,10 +4,12 @@ The model judges outside the lock. Its verdict is then applied to the notes as t
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from conflicts import holding
 from memoryportal.background import jobs, loading
 from memoryportal.background.models import Job
+from memoryportal.judge.differences import Difference
 from memoryportal.judge.verdicts import Finding, Known, Relation
 from memoryportal.workspaces.locking import changing
 from notes import lifecycle, twins, vectors
@@ -97,9 +99,21 @@ def judge(
     if not others:
         return []
     known, *known_others = vectors.known([note, *others])
-    return loading.judge.require().compare(
+    findings = loading.judge.require().compare(
         known, known_others, note_is_pinned=note_is_pinned, thorough=thorough
     )
+    guarded = (_guarded(finding, note, others[finding.position]) for finding in findings)
+    return [finding for finding in guarded if finding]
+
+
+def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
+    """Every merge, confirmation and "was rejected before" rests on a finding that passed here."""
+    if finding.relation != Relation.DUPLICATE:
+        return finding
+    difference = twins.difference(note, other)
+    if difference == Difference.CLASH:
+        return replace(finding, relation=Relation.CONFLICT, sure=False)
+    return None if difference else finding
 
 
 def _judge_rationale(note: Note, pins: Sequence[Note]) -> list[Finding]:

@@ -4,11 +4,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from conflicts.models import Conflict, Keep
-from memoryportal.core.errors import MemoryFull
 from memoryportal.workspaces.models import Notification
 from memoryportal.workspaces.notifications import managers_of, notify, settle
-from notes import ceiling, lifecycle
+from notes import lifecycle
 from notes.models import Event, Link, Note, Status
+from notes.paths import can_meet
 
 
 def raise_conflict(pin: Note, note: Note, *, declared: bool = False) -> None:
@@ -48,6 +48,18 @@ def lapse(conflicts: QuerySet[Conflict], note: Note) -> None:
         _check_afresh(note if conflict.new_note == note else conflict.new_note)
 
 
+def hold_again(note: Note) -> None:
+    """A held note that was put away and restored meets the same pins, if they say the same."""
+    retirement = lifecycle.last_retirement(note)
+    if not retirement or retirement.earlier_status != Status.CONFLICTED:
+        return
+    standing = Note.objects.pins_over(note.scope)
+    for conflict in note.conflicts_as_new.filter(pinned_note__in=standing):
+        pin = conflict.pinned_note
+        if conflict.wording == Conflict.wording_of(pin, note) and can_meet(pin.paths, note.paths):
+            raise_conflict(pin, note, declared=conflict.declared)
+
+
 def is_held(note: Note) -> bool:
     return Conflict.objects.open().filter(new_note=note).exists()
 
@@ -62,12 +74,6 @@ def _must_yield(note: Note, *, to: Note) -> bool:
 
 def _check_afresh(note: Note) -> None:
     if note.status not in Note.LIVE or note.pinned_by_hand or is_held(note):
-        return
-    try:
-        ceiling.require_room_for(note)
-    except MemoryFull:
-        lifecycle.archive(note, actor=None, dismissed=False)
-        notify(managers_of(note.scope), Notification.Kind.NO_ROOM, note.pk)
         return
     pins_remain = Note.objects.pins_over(note.scope).exclude(pk=note.pk).exists()
     note.status = Status.CHECKING if pins_remain else Status.ACTIVE

@@ -41,6 +41,8 @@ def follow_note(
 ) -> None:
     if conflicts_with:
         holding.raise_conflict(conflicts_with, note, declared=True)
+    if event == Event.RESTORED:
+        holding.hold_again(note)
     if event in CAUSE_GONE:
         holding.lapse(Conflict.objects.involving(note), note)
     elif note.pinned and note.status != Status.ACTIVE:

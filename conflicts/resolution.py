@@ -8,6 +8,7 @@ from conflicts.models import Conflict, ConflictQuerySet, Keep
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.workspaces.actor import Actor
 from notes import ceiling, lifecycle
+from notes.access import require_version
 from notes.models import Event, Note, Status
 
 
@@ -21,7 +22,14 @@ def get_conflict(actor: Actor, conflict_id: int) -> Conflict:
     raise NotFound(_("There is no such conflict."))
 
 
-def resolve(actor: Actor, conflict_id: int, keep: Keep) -> tuple[Conflict, bool]:
+def resolve(
+    actor: Actor,
+    conflict_id: int,
+    keep: Keep,
+    *,
+    version: int | None = None,
+    pinned_version: int | None = None,
+) -> tuple[Conflict, bool]:
     """Return the conflict, and whether this call decided it. Deciding twice changes nothing."""
     with ceiling.admitting(actor.workspace):
         conflict = get_conflict(actor, conflict_id)
@@ -29,6 +37,8 @@ def resolve(actor: Actor, conflict_id: int, keep: Keep) -> tuple[Conflict, bool]
         actor.require_manager(note.scope_id)
         if conflict.closed_at:
             return conflict, False
+        require_version(note, version)
+        require_version(pin, pinned_version)
         if keep == Keep.NEW and not conflict.same_scope:
             raise Invalid(
                 _("A note replaces a pin only in the same scope. Keep it as an exception instead.")
@@ -61,7 +71,6 @@ def _keep_new(actor: Actor, pin: Note, note: Note) -> None:
 def _keep_both(actor: Actor, pin: Note, note: Note) -> None:
     lifecycle.record(pin, Event.KEPT, actor=actor, other=note)
     if not holding.is_held(note):
-        ceiling.require_room_for(note)
         note.status = Status.ACTIVE
     note.confirmed = note.kept_apart = True
     note.fresh_at = timezone.now()

@@ -21,7 +21,7 @@ def build() -> ASGIApp:
     django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
     # These need Django to be set up.
     from memoryportal.api.errors import body_limit
-    from memoryportal.mcp.server import PATH, McpApp
+    from memoryportal.mcp.server import PATH, McpApp, may_upload
 
     mcp = McpApp()
 
@@ -29,7 +29,7 @@ def build() -> ASGIApp:
         for_mcp = scope["type"] == "lifespan" or scope["path"] in (PATH, f"{PATH}/")
         await (mcp if for_mcp else django)(scope, receive, send)
 
-    return ReadBodyFirst(route, limit_for=body_limit)
+    return ReadBodyFirst(route, limit_for=body_limit, is_known=may_upload)
 
 
 application = build()

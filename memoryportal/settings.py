@@ -8,6 +8,7 @@ import django_stubs_ext
 import environ
 
 from memoryportal import environment
+from memoryportal.core import limits
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -23,10 +24,10 @@ DEBUG = env.bool("MEMORYPORTAL_DEBUG", default=False)
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY
 # Whole files and vaults arrive on these paths.
 IMPORT_PATHS = ("/api/v1/imports", "/api/v1/vault")
-IMPORT_MAX_SIZE = 20 * 1024 * 1024
+IMPORT_MAX_SIZE = limits.IMPORT_BODY
 
 ALLOWED_HOSTS: list[str] = [
     "localhost",
@@ -209,6 +210,7 @@ SCHEDULED_TASKS = {
     "notes.vectors.renew_outdated": 15,
     "memoryportal.learning.expiry.forget_silent": 24 * 60,
     "notes.expiry.archive_ended_notes": 1,
+    "memoryportal.pruning.prune": 60,
 }
 
 LOGGING = {

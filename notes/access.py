@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import Invalid, NotFound, Pinned
+from memoryportal.core.errors import Invalid, NotFound, Outdated, Pinned
 from memoryportal.workspaces.actor import Actor
 from notes.models import Note, NoteEvent
 
@@ -31,6 +31,16 @@ def require_writer(actor: Actor, note: Note) -> None:
                 "A person pinned this note, so no agent can change it. If it is wrong, tell them,"
                 " or post your own note with conflicts_with."
             )
+        )
+
+
+def require_version(note: Note, version: int | None) -> None:
+    """`version` is the one that the actor read, if they name it. Call it under the lock."""
+    if version not in (None, note.version):
+        raise Outdated(
+            _("The note has changed since you read it. Read version %(version)d and try again.")
+            % {"version": note.version},
+            version=note.version,
         )
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from types import EllipsisType
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import Invalid, Outdated
+from memoryportal.core.errors import Invalid
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locking import changing
 from notes import ceiling, fields, lifecycle, twins
-from notes.access import get_note, require_writer
+from notes.access import get_note, require_version, require_writer
 from notes.gate import choose_topic
-from notes.models import Embedding, Event, FiledBy, Note, Status
+from notes.models import Embedding, Event, FiledBy, Note, Source, Status
 from notes.paths import clean_globs
 from notes.placements import Placement
 
@@ -34,13 +36,7 @@ class Edit:
 
 def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
     only_files = bool(edit.topic) and edit == Edit(topic=edit.topic, version=edit.version)
-    with _writing(actor, note_id, only_files=only_files) as note:
-        if edit.version not in (None, note.version):
-            raise Outdated(
-                _("The note has changed since you read it. Read version %(version)d and try again.")
-                % {"version": note.version},
-                version=note.version,
-            )
+    with _writing(actor, note_id, edit.version, only_files=only_files) as note:
         _require_in_use(note)
         moved = bool(edit.topic) and _move(actor, note, edit.topic or "")
         if any([_change_reach(actor, note, edit), _rewrite(actor, note, edit), moved]):
@@ -49,39 +45,45 @@ def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
     return note
 
 
-def archive_note(actor: Actor, note_id: int) -> Note:
-    with _writing(actor, note_id) as note:
+def archive_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
+    with _writing(actor, note_id, version) as note:
         if not note.is_retired:
             lifecycle.archive(note, actor=actor, dismissed=actor.is_person)
     return note
 
 
-def restore_note(actor: Actor, note_id: int, *, expires_at: datetime | str | None = None) -> Note:
-    """A note whose end has passed comes back with the end given here, or with none."""
-    with _by_hand(actor, note_id) as note:
+def restore_note(
+    actor: Actor,
+    note_id: int,
+    *,
+    expires_at: datetime | str | None = None,
+    version: int | None = None,
+) -> Note:
+    """To the status that it had. If its end has passed, with the end given here, or with none."""
+    with _by_hand(actor, note_id, version) as note:
         if note.is_retired:
             _require_new_text(note, note.text)
             if (end := fields.end(expires_at)) or note.has_ended:
                 lifecycle.set_end(note, end, actor=actor)
             note.superseded_by, note.merged, note.dismissed = None, False, False
             note.kept_apart = True
-            _bring_back(actor, note, Event.RESTORED)
+            _bring_back(actor, note, Event.RESTORED, lifecycle.returning_status(note))
     return note
 
 
-def approve_note(actor: Actor, note_id: int) -> Note:
+def approve_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
     """Make a stale note active again."""
-    with _by_hand(actor, note_id) as note:
+    with _by_hand(actor, note_id, version) as note:
         _require_in_use(note)
         if note.status == Status.STALE:
-            _bring_back(actor, note, Event.APPROVED)
+            _bring_back(actor, note, Event.APPROVED, lifecycle.entry_status(note))
     return note
 
 
-def release_note(actor: Actor, note_id: int) -> Note:
+def release_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
     """Let a checking note into runs now. It is still checked when the model gets to it."""
-    with _by_hand(actor, note_id) as note:
-        if note.status not in Note.COUNTED:
+    with _by_hand(actor, note_id, version) as note:
+        if note.status not in (Status.CHECKING, Status.ACTIVE):
             raise Invalid(_("Only a note that is being checked can be released."))
         if note.status == Status.CHECKING:
             note.status = Status.ACTIVE
@@ -89,8 +91,8 @@ def release_note(actor: Actor, note_id: int) -> Note:
     return note
 
 
-def pin_note(actor: Actor, note_id: int) -> Note:
-    with _by_hand(actor, note_id) as note:
+def pin_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
+    with _by_hand(actor, note_id, version) as note:
         _require_in_use(note)
         if not note.pinned_by_hand:
             ceiling.require_room_for(note)
@@ -98,38 +100,51 @@ def pin_note(actor: Actor, note_id: int) -> Note:
     return note
 
 
-def unpin_note(actor: Actor, note_id: int) -> Note:
-    with _by_hand(actor, note_id) as note:
+def unpin_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
+    with _by_hand(actor, note_id, version) as note:
         if note.pinned:
             note.pinned = note.dictated = False
             lifecycle.save(note, Event.UNPINNED, actor=actor)
     return note
 
 
-def confirm_note(actor: Actor, note_id: int) -> Note:
-    with _by_hand(actor, note_id) as note:
+def confirm_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
+    with _by_hand(actor, note_id, version) as note:
         if not note.confirmed:
             note.confirmed = True
             lifecycle.save(note, Event.CONFIRMED, actor=actor)
     return note
 
 
+def remove_quotes(actor: Actor, note_id: int) -> None:
+    """Takes the person's own words off a note, and off those that were merged with it."""
+    actor.require_person()
+    with changing(actor.workspace):
+        note = get_note(actor, note_id)
+        merged = Q(via=note) | Q(note__merged=True, note__superseded_by=note)
+        Source.objects.filter(Q(note=note) | merged, member=actor.member).update(quote="")
+
+
 @contextmanager
-def _writing(actor: Actor, note_id: int, *, only_files: bool = False) -> Iterator[Note]:
+def _writing(
+    actor: Actor, note_id: int, version: int | None, *, only_files: bool = False
+) -> Iterator[Note]:
     actor.require_member_rights()
     with ceiling.admitting(actor.workspace):
         note = get_note(actor, note_id)
         # An agent may file even a pinned note, as long as nobody has.
         if actor.is_person or not (only_files and note.filed_by == FiledBy.NOBODY):
             require_writer(actor, note)
+        require_version(note, version)
         yield note
 
 
 @contextmanager
-def _by_hand(actor: Actor, note_id: int) -> Iterator[Note]:
+def _by_hand(actor: Actor, note_id: int, version: int | None) -> Iterator[Note]:
     with ceiling.admitting(actor.workspace):
         note = get_note(actor, note_id)
         actor.require_manager(note.scope_id)
+        require_version(note, version)
         yield note
 
 
@@ -203,9 +218,11 @@ def _take_authorship(actor: Actor, note: Note) -> None:
             note.status = lifecycle.entry_status(note)
 
 
-def _bring_back(actor: Actor, note: Note, event: Event) -> None:
-    ceiling.require_room_for(note)
-    note.status, note.fresh_at = lifecycle.entry_status(note), timezone.now()
+def _bring_back(actor: Actor, note: Note, event: Event, status: Status) -> None:
+    if status in Note.COUNTED:
+        ceiling.require_room_for(note)
+        note.fresh_at = timezone.now()
+    note.status = status
     lifecycle.save(note, event, actor=actor)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import MemoryFull
-from memoryportal.workspaces.locking import changing
+from memoryportal.core import limits
+from memoryportal.core.errors import MemoryFull, Refusal
+from memoryportal.workspaces.locking import changing, locked
 from memoryportal.workspaces.models import Notification, Scope, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
 from notes.models import Note
@@ -21,19 +22,24 @@ class WorkspaceFull(MemoryFull):
     pass
 
 
-def require_room(workspace: Workspace, scope: Scope, *, follows: bool = False) -> None:
-    """Refuse unless one more active or checking note fits. Call it inside `changing`."""
-    in_use = Note.objects.filter(workspace=workspace, status__in=Note.COUNTED)
+def require_room(
+    workspace: Workspace, scope: Scope, *, follows: bool = False, new: bool = False
+) -> None:
+    """Refuse unless one more live note fits. Call it inside `changing`."""
+    in_use = Q(status__in=Note.COUNTED) & (~Q(follows="") if follows else Q(follows=""))
+    notes = Note.objects.filter(workspace=workspace)
+    # The usual case is settled by one pass over an index.
+    counts = notes.aggregate(stored=Count("pk"), in_use=Count("pk", filter=in_use))
+    counted, total = notes.filter(in_use), counts["in_use"]
+    if new:
+        _require_shelf(workspace, counts["stored"])
     if follows:
-        if in_use.exclude(follows="").count() >= workspace.max_followed_notes:
+        if total >= workspace.max_followed_notes:
             raise MemoryFull(
                 _("%(limit)d notes follow files already. An admin can raise that limit.")
                 % {"limit": workspace.max_followed_notes}
             )
         return
-    counted = in_use.filter(follows="")
-    # The usual case is settled by one count of an index.
-    total = counted.count()
     if workspace.told_full and total < RELIEF * workspace.max_notes:
         Workspace.objects.filter(pk=workspace.pk).update(told_full=False)
     if total < (_least_limit(workspace) if scope.is_personal else workspace.max_notes):
@@ -69,16 +75,47 @@ def require_room_for(note: Note) -> None:
         require_room(note.workspace, note.scope, follows=bool(note.follows))
 
 
+def require_shelf(workspace: Workspace) -> None:
+    """For a new note that takes no place under the ceiling. Nothing prunes the archive."""
+    _require_shelf(workspace, workspace.notes.count())
+
+
 @contextmanager
 def admitting(workspace: Workspace) -> Iterator[None]:
     """`changing`, for changes that may meet the ceiling: admins are told after the rollback."""
+    with _telling_admins(workspace), changing(workspace):
+        yield
+
+
+@contextmanager
+def all_or_nothing(workspace: Workspace) -> Iterator[None]:
+    """For several changes, of which a refused one takes the others back."""
     try:
-        with changing(workspace):
+        with _telling_admins(workspace), locked(workspace):
             yield
+    except Refusal:
+        # Caches under the revisions that were rolled back must not be read again.
+        workspace.refresh_from_db(fields=["revision", "access_revision"])
+        raise
+
+
+@contextmanager
+def _telling_admins(workspace: Workspace) -> Iterator[None]:
+    try:
+        yield
     except WorkspaceFull:
         with transaction.atomic():
             tell_admins_once(workspace, Notification.Kind.MEMORY_FULL, flag="told_full")
         raise
+
+
+def _require_shelf(workspace: Workspace, stored: int) -> None:
+    places = workspace.max_notes + workspace.max_followed_notes
+    if stored >= (limit := limits.STORED_NOTES_PER_PLACE * places):
+        raise WorkspaceFull(
+            _("Memory and its archive hold %(limit)d notes. A higher ceiling makes room for more.")
+            % {"limit": limit}
+        )
 
 
 def _least_limit(workspace: Workspace) -> int:

@@ -13,7 +13,7 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locking import changing
 from memoryportal.workspaces.models import Notification
 from notes import lifecycle
-from notes.access import get_note
+from notes.access import get_note, require_version
 from notes.models import DeletedNote, Event, Note, NoteEvent, Source, Status
 
 
@@ -29,12 +29,13 @@ def copies_of(note: Note) -> list[Note]:
     return copies
 
 
-def delete_permanently(actor: Actor, note_id: int) -> None:
+def delete_permanently(actor: Actor, note_id: int, *, version: int | None = None) -> None:
     if actor.client:
         raise Forbidden(_("Only a person can do this. Ask them to do it in the portal."))
     with changing(actor.workspace):
         note = get_note(actor, note_id)
         actor.require_manager(note.scope_id)
+        require_version(note, version)
         for doomed in (*copies_of(note), note):
             _erase(actor, doomed)
     RevisionCache.clear_all()
@@ -44,10 +45,23 @@ def delete_permanently(actor: Actor, note_id: int) -> None:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+def is_distinctive(note: Note) -> bool:
+    """Whether finding these words elsewhere means that they came from there. "api" does not."""
+    text = note.text
+    words = text.rstrip(".").split()
+    is_a_value = len(text) >= 8 and any(c.isdigit() or c == "@" or c > "\u2e7f" for c in text)
+    # A personal note may be one telling word, and is looked for only in its owner's own texts.
+    return len(words) >= 3 or is_a_value or len(text) >= (8 if note.scope.is_personal else 20)
+
+
 def erase_from(rows: QuerySet[Any], field: str, note: Note) -> None:
     """Cut the note's words out of other stored text that repeats them, and keep the rest."""
     words = r"\s+".join(map(re.escape, note.text.rstrip(".").split() or [note.text]))
-    mention = re.compile(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", re.IGNORECASE)
+    if is_distinctive(note):
+        mention = re.compile(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", re.IGNORECASE)
+    else:
+        # Only where they are a sentence of their own.
+        mention = re.compile(rf"(?:^|(?<=[.!?:] )){words}(?=[.!?]?$|[.!?] )", re.I | re.M)
     for pk, text in list(rows.exclude(**{field: ""}).values_list("pk", field)):
         if mention.search(text):
             rows.filter(pk=pk).update(**{field: mention.sub("…", text)})

@@ -85,6 +85,7 @@ def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown
         total=Window(Count("pk"), partition_by="note"),
     )
     for source in sources.filter(position__lte=SOURCES_SHOWN).select_related("member__user"):
+        source.quote = source.quote_for(actor.member)
         shown[source.note_id].sources.append(source)
         shown[source.note_id].source_count = source.total
     for note_id, key in NoteResource.objects.filter(note__in=shown).values_list("note", "key"):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid, NotDictated
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
@@ -16,7 +17,7 @@ from notes.paths import clean_globs
 from notes.placements import Placement
 from notes.runs import get_run
 
-MOST_LINKS = 50
+MOST_LINKS = limits.LINKS
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,12 @@ class CleanDraft:
     follows: str = ""
 
 
+def too_many_links() -> Invalid:
+    return Invalid(
+        _("A note takes at most %(limit)d links and as many resources.") % {"limit": MOST_LINKS}
+    )
+
+
 def clean(actor: Actor, draft: Draft) -> CleanDraft:
     """Everything that can be refused without holding the workspace's lock."""
     actor.require_member_rights()
@@ -78,9 +85,7 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
     topic = fields.topic_name(draft.topic)
     resources = [fields.resource_key(key) for key in draft.resources]
     if max(len(draft.resources), len(draft.links)) > MOST_LINKS:
-        raise Invalid(
-            _("A note takes at most %(limit)d links and as many resources.") % {"limit": MOST_LINKS}
-        )
+        raise too_many_links()
     run = get_run(actor, draft.run) if draft.run else None
 
     dictated = draft.dictated and not actor.is_person

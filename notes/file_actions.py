@@ -28,6 +28,9 @@ def allowed_placement(actor: Actor, note: Note, wanted: Placement) -> Placement:
     """A heading is part of what a pin says, so an agent moves a pin only up and down."""
     if note.pinned and not actor.is_person:
         wanted = replace(wanted, section=note.section, joint=wanted.joint * bool(note.joint))
+        if wanted.line_marks != note.line_marks:
+            # With another line's marks, a laptop would take the pin for loaded and leave it out.
+            wanted = replace(wanted, line_marks="")
     as_filed = note.paths == note.filed_paths and not was_reworded(note)
     return wanted if as_filed else replace(wanted, line_marks="")
 
@@ -114,13 +117,14 @@ def _place(actor: Actor, note: Note, placement: Placement) -> None:
     if (earlier.file, earlier.section) == (note.file, note.section):
         note.save()
     else:
+        note.version += earlier.section != note.section
         lifecycle.save(note, Event.PLACED, actor=actor, earlier_section=earlier.section)
 
 
 def _bring_back(actor: Actor, note: Note) -> None:
     require_writer(actor, note)
     ceiling.require_room_for(note)
-    suspect = note.events.filter(kind=Event.CONFLICTED).exists()
+    suspect = lifecycle.was_ever_held(note)
     note.status, note.fresh_at = lifecycle.entry_status(note, suspect=suspect), timezone.now()
     lifecycle.save(note, Event.RESTORED, actor=actor)
 

@@ -36,13 +36,14 @@ class Decision:
     only_source: Source | None = None
 
 
-def submit(actor: Actor, draft: Draft) -> Decision:
+def submit(actor: Actor, draft: Draft, *, suggest: bool = True) -> Decision:
+    """A caller that holds the lock must not `suggest` the nearest notes, which takes the model."""
     clean = drafts.clean(actor, draft)
     try:
         with ceiling.admitting(actor.workspace):
             return _decide(actor, draft, clean)
     except MemoryFull as refusal:
-        refusal.details["nearest"] = search.nearest_editable(actor, clean.text)
+        refusal.details["nearest"] = search.nearest_editable(actor, clean.text) if suggest else []
         raise
 
 
@@ -88,12 +89,15 @@ def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
         decision = _repeat(actor, twin, clean, old)
     else:
         # Archiving a held note and posting it anew must be no way into runs.
-        suspect = any(note.events.filter(kind=Event.CONFLICTED).exists() for note in same_text)
+        suspect = any(map(lifecycle.was_ever_held, same_text))
         decision = _create(actor, clean, old, suspect=suspect or bool(disputed and disputed.pinned))
 
     note = decision.note
-    if not twin or actor.is_person or not note.pinned:
+    if not twin:
         lifecycle.attach(note, links=links, resources=clean.resources)
+    elif actor.is_person or not note.pinned:
+        if not lifecycle.attach_what_fits(note, links=links, resources=clean.resources):
+            decision.notices.append(drafts.too_many_links().message)
     elif links or clean.resources:
         decision.notices.append(
             _("The note is pinned, so its links and resources stay as they are.")
@@ -112,7 +116,9 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
     # Replacing a replacement that still waits takes over its task.
     replaces = (old.replaces or old) if old else None
     if not (replaces and _hands_over_its_place(replaces, besides=old)):
-        ceiling.require_room(actor.workspace, clean.scope, follows=bool(clean.follows))
+        ceiling.require_room(actor.workspace, clean.scope, follows=bool(clean.follows), new=True)
+    else:
+        ceiling.require_shelf(actor.workspace)
     note = _blank_note(actor, clean)
     note.replaces = replaces
     notices = clean.notices + _file(actor, note, clean.topic, old)
@@ -127,8 +133,9 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
 
 
 def _shelve(actor: Actor, clean: CleanDraft) -> Decision:
-    if twin := clean.scope.notes.filter(fingerprint=Note.fingerprint_of(clean.text)).first():
-        return Decision(Outcome.IGNORED, twin)
+    if same_text := twins.of(clean.scope, clean.text, clean.paths, clean.placement):
+        return Decision(Outcome.IGNORED, same_text[0])
+    ceiling.require_shelf(actor.workspace)
     note = _blank_note(actor, clean)
     note.status, note.topic = Status.ARCHIVED, Topic.objects.inbox(actor.workspace)
     lifecycle.save(note, Event.CREATED, actor=actor)
@@ -179,6 +186,7 @@ def _repeat(actor: Actor, note: Note, clean: CleanDraft, old: Note | None) -> De
         note.taught_at = timezone.now()
         note.save(update_fields=["taught_at"])
     if moves_end and (actor.is_person or not note.pinned):
+        note.version += 1
         lifecycle.set_end(note, clean.expires_at, actor=actor)
     elif moves_end:
         notices = [*notices, _("The note is pinned, so its end stays as it is.")]
@@ -204,6 +212,9 @@ def _make_it_their_word(actor: Actor, note: Note, clean: CleanDraft) -> None:
     if clean.kind:
         earlier["earlier_kind"], note.kind, note.kind_stated = note.kind, clean.kind, True
     note.written_at = timezone.now()
+    note.version += (
+        "earlier_rationale" in earlier or earlier.get("earlier_kind", note.kind) != note.kind
+    )
     if actor.is_person:
         ceiling.require_room_for(note)
         lifecycle.pin_by_hand(note, Event.PINNED, actor=actor, **earlier)
@@ -220,10 +231,13 @@ def _file(actor: Actor, note: Note, name: str, old: Note | None) -> list[str]:
     refused = ""
     if name:
         try:
+            earlier = note.topic if note.pk else None
             note.topic, note.filed_by = choose_topic(actor, note.scope, name)
         except Invalid as refusal:
             refused = refusal.message
         else:
+            if earlier and earlier != note.topic:
+                lifecycle.save(note, Event.MOVED, actor=actor, earlier_topic=earlier.name)
             return []
     if old:
         note.topic, note.filed_by = old.topic, old.filed_by

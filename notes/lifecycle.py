@@ -8,8 +8,9 @@ from typing import Any
 
 from django.utils import timezone
 
+from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
-from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Proposal, Source, Status
+from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Source, Status
 from notes.signals import note_saved
 
 # Kinds that would steer a run, and so wait for their check.
@@ -20,6 +21,7 @@ NEWS = {
     *(Event.RESTORED, Event.APPROVED, Event.CLEARED, Event.RELEASED, Event.REOPENED, Event.KEPT),
 }
 VOUCHING = {Event.RESTORED, Event.APPROVED, Event.RELEASED, Event.KEPT}
+RETIRING = (Event.ARCHIVED, Event.EXPIRED, Event.SUPERSEDED, Event.MERGED, Event.SHARED)
 
 
 def unchanged(note: Note) -> Note | None:
@@ -76,16 +78,39 @@ def pin_by_hand(note: Note, event: Event, *, actor: Actor, **details: Any) -> No
     save(note, event, actor=actor, **details)
 
 
+def last_retirement(note: Note) -> NoteEvent | None:
+    return note.events.filter(kind__in=RETIRING).last()
+
+
+def returning_status(note: Note) -> Status:
+    """The status that a retired note had, unless a pin has come since that it must meet first."""
+    retirement = last_retirement(note)
+    had = retirement.earlier_status if retirement else ""
+    if had == Status.STALE and not note.pinned:
+        return Status.STALE
+    if retirement and had == Status.ACTIVE:
+        pins_since = Note.objects.pins_over(note.scope).filter(serial__gt=retirement.pk)
+        return entry_status(note) if pins_since.exists() else Status.ACTIVE
+    # Version 0.1.0 did not record it.
+    return entry_status(note, suspect=bool(had) or was_ever_held(note))
+
+
+def was_ever_held(note: Note) -> bool:
+    return note.events.filter(kind=Event.CONFLICTED).exists()
+
+
 def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | None = None) -> None:
-    note.status, note.dismissed, note.replaces = Status.ARCHIVED, dismissed, None
-    Proposal.objects.filter(note=note).delete()
-    save(note, Event.ARCHIVED, actor=actor, other=other)
+    note.dismissed = dismissed
+    _retire(note, Status.ARCHIVED, Event.ARCHIVED, actor=actor, other=other)
 
 
 def expire(note: Note) -> None:
-    note.status, note.replaces = Status.ARCHIVED, None
-    Proposal.objects.filter(note=note).delete()
-    save(note, Event.EXPIRED, actor=None)
+    _retire(note, Status.ARCHIVED, Event.EXPIRED, actor=None)
+
+
+def _retire(note: Note, status: Status, event: Event, **details: Any) -> None:
+    earlier, note.status, note.replaces = note.status, status, None
+    save(note, event, earlier_status=earlier, **details)
 
 
 def set_end(note: Note, end: datetime | None, *, actor: Actor) -> None:
@@ -97,10 +122,9 @@ def set_end(note: Note, end: datetime | None, *, actor: Actor) -> None:
 def supersede(
     old: Note, new: Note, *, actor: Actor | None, event: Event = Event.SUPERSEDED
 ) -> None:
-    old.status, old.superseded_by, old.replaces = Status.SUPERSEDED, new, None
-    old.merged = event == Event.MERGED
+    old.superseded_by, old.merged = new, event == Event.MERGED
     old.dismissed = actor is not None and actor.is_person
-    save(old, event, actor=actor, other=new)
+    _retire(old, Status.SUPERSEDED, event, actor=actor, other=new)
 
 
 def add_source(note: Note, source: Source, *, actor: Actor | None) -> None:
@@ -125,6 +149,21 @@ def attach(note: Note, *, links: list[int], resources: list[str]) -> None:
     )
 
 
+def attach_what_fits(note: Note, *, links: list[int], resources: list[str]) -> bool:
+    """For a note that may have some already. Says whether all of them did fit."""
+    if not (links or resources):
+        return True
+    linked = set(note.links_out.filter(kind=Link.Kind.RELATED).values_list("target", flat=True))
+    keys = set(note.resources.values_list("key", flat=True))
+    links, resources = (
+        [n for n in links if n not in linked],
+        [k for k in resources if k not in keys],
+    )
+    link_room, key_room = (max(limits.LINKS - len(had), 0) for had in (linked, keys))
+    attach(note, links=links[:link_room], resources=resources[:key_room])
+    return len(links) <= link_room and len(resources) <= key_room
+
+
 def merge(duplicate: Note, survivor: Note) -> None:
     """Fold a paraphrase into the note that stays. A person can restore it."""
     for source in duplicate.sources.select_related("run"):
@@ -133,7 +172,7 @@ def merge(duplicate: Note, survivor: Note) -> None:
     if not survivor.pinned:
         _fill_blanks(survivor, duplicate)
         related = duplicate.links_out.filter(kind=Link.Kind.RELATED)
-        attach(
+        attach_what_fits(
             survivor,
             links=list(related.values_list("target", flat=True)),
             resources=list(duplicate.resources.values_list("key", flat=True)),
@@ -144,11 +183,20 @@ def merge(duplicate: Note, survivor: Note) -> None:
 
 
 def _fill_blanks(survivor: Note, duplicate: Note) -> None:
-    survivor.confirmed |= duplicate.confirmed
-    survivor.rationale = survivor.rationale or duplicate.rationale
+    earlier = {}
+    if duplicate.rationale and not survivor.rationale:
+        earlier["earlier_rationale"], survivor.rationale = "", duplicate.rationale
     if duplicate.kind_stated and not survivor.kind_stated:
+        if survivor.kind != duplicate.kind:
+            earlier["earlier_kind"] = survivor.kind
         survivor.kind, survivor.kind_stated = duplicate.kind, True
-    survivor.save()
+        survivor.save()
+    if earlier:
+        survivor.version += 1
+        save(survivor, Event.AMENDED, actor=None, other=duplicate, **earlier)
+    if duplicate.confirmed and not survivor.confirmed:
+        survivor.confirmed = True
+        save(survivor, Event.CONFIRMED, actor=None, other=duplicate)
 
 
 def _complete_replacement(note: Note, *, successor: Note, actor: Actor | None) -> None:

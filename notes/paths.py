@@ -8,11 +8,12 @@ from itertools import islice
 from django.utils.translation import gettext as _
 
 from memoryportal.client.recall import globs, words
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
 from memoryportal.core.text import clean_text
 
-MOST_GLOBS, GLOB_LIMIT = 100, 300
-MOST_FILES, FILE_LIMIT = words.MOST_FILES, 1_000
+MOST_GLOBS, GLOB_LIMIT = limits.GLOBS, limits.GLOB
+MOST_FILES, FILE_LIMIT = limits.RUN_FILES, limits.RUN_FILE
 
 _OUTSIDE = re.compile(r"^(?:~[/\\]|[A-Za-z]:[/\\])|(?:^|[/\\])\.\.(?:[/\\]|$)")
 _ESCAPED = re.compile(r"\\[^\w/]")

@@ -1,8 +1,12 @@
 """Things in other tools, and the rules that come with touching one."""
 
 from django.db.models import Case, Q, When
+from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
+from memoryportal.core.errors import Invalid, Pinned
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locking import locked
 from notes import fields
 from notes.models import Kind, Note, NoteQuerySet, NoteResource, Resource
 
@@ -11,11 +15,24 @@ BINDING_KINDS = (Kind.RULE, Kind.CONSTRAINT)
 
 def assign_resource(actor: Actor, key: str, project: str | None) -> Resource:
     actor.require_member_rights()
-    resource, _created = Resource.objects.update_or_create(
-        workspace=actor.workspace,
-        key=fields.resource_key(key),
-        defaults={"project": actor.project(project)},
-    )
+    key, to = fields.resource_key(key), actor.project(project)
+    with locked(actor.workspace):
+        resources = Resource.objects.filter(workspace=actor.workspace)
+        resource = resources.filter(key=key).first() or Resource(workspace=actor.workspace, key=key)
+        if resource.project not in (None, to):
+            pins = Note.objects.visible_to(actor).active().filter(pinned=True)
+            in_force = pins.filter(scope__project=resource.project).values_list("scope", flat=True)
+            if not all(map(actor.manages, in_force)):
+                raise Pinned(
+                    _("Its project's pinned rules apply to it, so only an admin can move it.")
+                )
+        if not resource.pk and resources.count() >= limits.RESOURCES_A_WORKSPACE:
+            raise Invalid(
+                _("%(limit)d resources have a project already. Take some out of theirs.")
+                % {"limit": limits.RESOURCES_A_WORKSPACE}
+            )
+        resource.project = to
+        resource.save()
     return resource
 
 

@@ -1,14 +1,17 @@
 """Starting a run, and recording what enters it afterwards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import Invalid
+from memoryportal.core.errors import Invalid, TooManyRuns
 from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.rate import count_run
 from notes.models import Note, Run, RunEntry
 from notes.recall import DEFAULT_MAX_CHARS, memory_for, recall
 from notes.recall.context import Recall
@@ -37,9 +40,7 @@ def start_run(
         "indexed_ids": given.indexed_ids,
         "serial": given.serial,
     }
-    if not session:
-        return Run.objects.create(member=actor.member, **details), given
-    run, created = actor.member.runs.get_or_create(session=digest(session), defaults=details)
+    run, created = _run_of(actor, session, details)
     if not created:
         record_recall(run, given)
     return run, given
@@ -56,9 +57,24 @@ def open_run(
         "client": clean_name(client, field="client", limit=60, required=False) or actor.client,
         "serial": memory_for(actor, in_project).serial,
     }
+    return _run_of(actor, session, details)[0]
+
+
+@contextmanager
+def if_it_can_be_recorded() -> Iterator[None]:
+    """Memory never blocks work, so where no run can be stored the caller goes on without one."""
+    with skipped_during(DiskFull), suppress(TooManyRuns):
+        yield
+
+
+def _run_of(actor: Actor, session: str, details: dict[str, Any]) -> tuple[Run, bool]:
+    runs = actor.member.runs
+    if session and (run := runs.filter(session=digest(session)).first()):
+        return run, False
+    count_run(actor.member)
     if session:
-        return actor.member.runs.get_or_create(session=digest(session), defaults=details)[0]
-    return actor.member.runs.create(**details)
+        return runs.get_or_create(session=digest(session), defaults=details)
+    return runs.create(**details), True
 
 
 def record_recall(run: Run, given: Recall) -> None:

@@ -1,14 +1,17 @@
 """Finding notes by words and by meaning, among those that the actor may see."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import NAMESPACE_OID, uuid5
 
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.background import loading
+from memoryportal.core import limits
 from memoryportal.core.cache import RevisionCache
 from memoryportal.core.errors import Invalid
 from memoryportal.judge.ranking import Index, Vector
@@ -16,13 +19,15 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
 from notes import fields, vectors
 from notes.models import Note, NoteQuerySet, Status
+from notes.paths import can_meet
 from topics.models import Topic
 
 ANY_STATUS = "all"
 # Everything that is not put away.
 CURRENT = "current"
-QUERY_LIMIT = 2_000
+QUERY_LIMIT = limits.QUERY
 NEAREST = 5
+CLOSEST_PINS = 3
 NEW_FOR = timedelta(days=7)
 
 
@@ -46,6 +51,7 @@ class _Corpus:
 
 
 _corpora = RevisionCache[_Corpus](size=32)
+_pin_indexes = RevisionCache[Index](size=32)
 
 
 def find(actor: Actor, filters: Filters) -> list[int]:
@@ -70,7 +76,12 @@ def count(actor: Actor, filters: Filters) -> int:
 
 def rank(actor: Actor, query: str, *, status: str = Status.ACTIVE) -> list[int]:
     corpus, query = _corpus(actor, status), query[:QUERY_LIMIT]
-    found = (corpus.note_ids[position] for position in corpus.index.search(query, _embed(query)))
+    if ids := re.fullmatch(r"\s*#([0-9]{1,15})\s*", query):
+        # The note of that id, and then those that name it, or a ticket of that number.
+        others = (corpus.note_ids[position] for position in corpus.index.search(query, None))
+        found = list(dict.fromkeys([*{int(ids[1])}.intersection(corpus.note_ids), *others]))
+    else:
+        found = [corpus.note_ids[place] for place in corpus.index.search(query, _embed(query))]
     now = timezone.now()
     ended = {pk for pk, end in corpus.ends.items() if end <= now and status == Status.ACTIVE}
     return [note_id for note_id in found if note_id not in ended]
@@ -88,6 +99,25 @@ def nearest_editable(actor: Actor, text: str) -> list[dict[str, Any]]:
     editable = {row["id"]: dict(row) for row in notes.values("id", "text", "version")}
     closest = (corpus.note_ids[position] for position in order)
     return [editable[note_id] for note_id in closest if note_id in editable][:NEAREST]
+
+
+def closest_pins(actor: Actor, note: Note) -> list[dict[str, Any]]:
+    """For the writer of a note that waits for its check, who may see a conflict for itself."""
+    if note.status != Status.CHECKING:
+        return []
+    pins = Note.objects.visible_to(actor).pins_over(note.scope).order_by("pk")
+    # Pins seldom change, so their index outlasts the write that this answers.
+    state = tuple(pins.values_list("pk", "text", "paths", "embedding__space"))
+
+    def build() -> Index:
+        rows = pins.values_list("pk", "embedding__vector", "embedding__space")
+        known = {pk: vectors.decode(vector, space) for pk, vector, space in rows}
+        return Index([pin[1] for pin in state], [known.get(pin[0]) for pin in state])
+
+    index = _pin_indexes.get(note.scope_id, uuid5(NAMESPACE_OID, repr(state)), build)
+    found = (state[position] for position in index.search(note.text, _embed(note.text)))
+    meeting = [{"id": pk, "text": text} for pk, text, at, _ in found if can_meet(at, note.paths)]
+    return meeting[:CLOSEST_PINS]
 
 
 def _filtered(actor: Actor, filters: Filters) -> NoteQuerySet:

@@ -4,26 +4,39 @@ The shared note is a new one that passes the gate, so the personal one's history
 stay private.
 """
 
-from django.db.models import QuerySet
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locking import changing
-from memoryportal.workspaces.models import Notification
+from memoryportal.workspaces.models import Member, Notification, Workspace
 from memoryportal.workspaces.notifications import managers_of, notify, settle
-from notes import gate, lifecycle
-from notes.access import get_note
+from notes import ceiling, gate, lifecycle
+from notes.access import get_note, require_version
 from notes.drafts import Draft
 from notes.models import Event, Note, Proposal, Source
 from notes.placements import Placement
+from notes.signals import note_saved
+
+# After these, what was proposed is no longer what its owner has.
+ENDS_A_PROPOSAL = {
+    *(Event.EDITED, Event.AMENDED, Event.PATHS_SET, Event.END_SET, Event.PLACED),
+    *lifecycle.RETIRING,
+}
 
 
-def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Note | None:
+def share_note(
+    actor: Actor, note_id: int, *, project: str | None = None, version: int | None = None
+) -> Note | None:
     """Return the shared note, or None if an admin has to accept it first."""
-    with changing(actor.workspace):
+    with ceiling.admitting(actor.workspace):
         note = get_note(actor, note_id)
         actor.require_manager(note.scope_id)
+        require_version(note, version)
         if not note.scope.is_personal or note.is_retired:
             raise Invalid(_("Only a personal note that is in use can be shared."))
         in_project = actor.project(project)
@@ -41,61 +54,73 @@ def share_note(actor: Actor, note_id: int, *, project: str | None = None) -> Not
             paths=note.paths,
             expires_at=note.expires_at,
         )
-        if not actor.manages(scope.pk):
-            if is_new:
-                notify(managers_of(scope), Notification.Kind.PROPOSAL)
-            return None
-    try:
-        return accept(actor, proposal.pk)
-    finally:
-        # An admin's note that the gate refused must not lie before the other admins.
-        with changing(actor.workspace):
-            Proposal.objects.filter(pk=proposal.pk).delete()
+        if actor.manages(scope.pk):
+            return _publish(actor, proposal)
+        if is_new:
+            notify(managers_of(scope), Notification.Kind.PROPOSAL)
+    return None
 
 
 def withdraw(actor: Actor, note_id: int) -> None:
     with changing(actor.workspace):
         note = get_note(actor, note_id)
         actor.require_manager(note.scope_id)
-        Proposal.objects.filter(note=note).delete()
-        _settle_notifications(actor)
+        if Proposal.objects.filter(note=note).delete()[0]:
+            _settle_notifications(actor.workspace)
+        elif (last := lifecycle.last_retirement(note)) and last.kind == Event.SHARED:
+            raise Invalid(
+                _("An admin has already accepted it, so it is shared. Ask them to archive it.")
+            )
 
 
 def proposals(actor: Actor) -> QuerySet[Proposal]:
-    """Those that this actor could accept."""
+    """Those that this actor could accept, and that still say what their notes do."""
     managed = [scope_id for scope_id in actor.scopes if actor.manages(scope_id)]
-    waiting = Proposal.objects.filter(scope__in=managed, note__scope__owner__removed_at=None)
+    waiting = Proposal.objects.filter(
+        scope__in=managed,
+        note__scope__owner__in=Member.objects.current(),
+        text=F("note__text"),
+        rationale=F("note__rationale"),
+    ).exclude(note__status__in=Note.RETIRED)
     return waiting.select_related("scope__project", "note__scope__owner__user").order_by("pk")
 
 
 def accept(actor: Actor, proposal_id: int) -> Note:
-    proposal = _proposal(actor, proposal_id)
-    scope, topic = proposal.scope, proposal.note.topic
+    with ceiling.admitting(actor.workspace):
+        return _publish(actor, _proposal(actor, proposal_id))
+
+
+def _publish(actor: Actor, proposal: Proposal) -> Note:
+    scope, personal = proposal.scope, Note.objects.in_detail().get(pk=proposal.note_id)
+    kept = set(personal.resources.values_list("key", flat=True))
     draft = Draft(
         text=proposal.text,
         kind=proposal.kind,
         rationale=proposal.rationale,
-        resources=proposal.resources,
+        resources=[key for key in proposal.resources if key in kept],
         placement=Placement(section=proposal.section),
         paths=proposal.paths,
         expires_at=proposal.expires_at,
-        topic="" if topic.is_inbox else topic.name,
+        topic="" if personal.topic.is_inbox else personal.topic.name,
         scope=scope.kind,
         project=scope.project.slug if scope.project else None,
     )
-    # Two steps: after a failure between them, accepting again merges and then finishes.
-    shared = gate.submit(actor, draft).note
-    with changing(actor.workspace):
-        if not Proposal.objects.filter(pk=proposal.pk).delete()[0]:
-            return shared
-        personal = Note.objects.in_detail().get(pk=proposal.note_id)
-        if personal.text == proposal.text and not personal.is_retired:
-            lifecycle.supersede(personal, shared, actor=actor, event=Event.SHARED)
-        if personal.scope.owner_id != actor.member.pk:
-            shared.sources.create(writer=Source.By.PERSON, member_id=personal.scope.owner_id)
-            notify(managers_of(personal.scope), Notification.Kind.ACCEPTED, shared.pk)
-        _settle_notifications(actor)
+    shared = gate.submit(actor, draft, suggest=False).note
+    lifecycle.supersede(personal, shared, actor=actor, event=Event.SHARED)
+    if personal.scope.owner_id != actor.member.pk:
+        shared.sources.create(writer=Source.By.PERSON, member_id=personal.scope.owner_id)
+        notify(managers_of(personal.scope), Notification.Kind.ACCEPTED, shared.pk)
     return shared
+
+
+@receiver(note_saved)
+def end_outdated_proposal(note: Note, event: Event, **kwargs: Any) -> None:
+    if event not in ENDS_A_PROPOSAL or not note.scope.is_personal:
+        return
+    if Proposal.objects.filter(note=note).delete()[0]:
+        _settle_notifications(note.workspace)
+        if event != Event.SHARED:
+            notify(managers_of(note.scope), Notification.Kind.PROPOSAL_ENDED, note.pk)
 
 
 def decline(actor: Actor, proposal_id: int) -> None:
@@ -103,7 +128,7 @@ def decline(actor: Actor, proposal_id: int) -> None:
         proposal = _proposal(actor, proposal_id)
         proposal.delete()
         notify(managers_of(proposal.note.scope), Notification.Kind.DECLINED, proposal.note_id)
-        _settle_notifications(actor)
+        _settle_notifications(actor.workspace)
 
 
 def _proposal(actor: Actor, proposal_id: int) -> Proposal:
@@ -113,6 +138,6 @@ def _proposal(actor: Actor, proposal_id: int) -> Proposal:
     raise NotFound(_("This proposal has been decided or withdrawn."))
 
 
-def _settle_notifications(actor: Actor) -> None:
-    if not Proposal.objects.filter(scope__workspace=actor.workspace).exists():
-        settle(member__workspace=actor.workspace, kind=Notification.Kind.PROPOSAL)
+def _settle_notifications(workspace: Workspace) -> None:
+    if not Proposal.objects.filter(scope__workspace=workspace).exists():
+        settle(member__workspace=workspace, kind=Notification.Kind.PROPOSAL)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memoryportal.judge.differences import Difference, between
 from memoryportal.workspaces.models import Scope
 from notes.models import Note
 from notes.paths import can_meet, covers
@@ -13,7 +14,19 @@ def of(
 ) -> list[Note]:
     """The scope's notes, of any status, that a note with these fields would repeat."""
     same_words = scope.notes.filter(fingerprint=Note.fingerprint_of(text))
-    return [note for note in same_words if _stands_for(note, paths, placement, follows)]
+    return [
+        note
+        for note in same_words
+        # `GetUser` and `getUser` have one fingerprint if they open the text.
+        if _stands_for(note, paths, placement, follows) and not between(note.text, text)
+    ]
+
+
+def difference(one: Note, other: Note) -> Difference:
+    """A heading or a rationale is part of what a note says, if both have one."""
+    beside = ((one.section, other.section), (one.rationale, other.rationale))
+    doubt = any(ours and theirs and between(ours, theirs) for ours, theirs in beside)
+    return max(between(one.text, other.text), Difference(doubt))
 
 
 def may_absorb(survivor: Note, duplicate: Note) -> bool:

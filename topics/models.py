@@ -7,12 +7,13 @@ from django.db import models, transaction
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
 from memoryportal.judge.words import fold
 from memoryportal.workspaces.models import Workspace
 
-NAME_LIMIT = 60
-DESCRIPTION_LIMIT = 300
+NAME_LIMIT = limits.TOPIC_NAME
+DESCRIPTION_LIMIT = limits.TOPIC_DESCRIPTION
 INBOX = "inbox"
 DEFAULT_TOPICS = {
     "working-rules": gettext_noop("Working rules"),

@@ -11,36 +11,34 @@ from rest_framework.serializers import (
     ListField,
 )
 
-from memoryportal.api.inputs import Choice, Flag, Input, Number, Text, end, globs
+from memoryportal.api.inputs import Choice, Content, Flag, Input, Items, Number, Text, end, globs
 from memoryportal.api.outputs import Output
+from memoryportal.core import limits
 from memoryportal.vault.importing.following import Action
 from memoryportal.vault.importing.storing import LARGEST_BATCH, Outcome
 from memoryportal.workspaces.models import ScopeKind
 from notes.placements import Placement
 
 
-class Content(Text):
-    """A stray NUL costs the item that holds it, and not every file in the request."""
-
-    def __init__(self) -> None:
-        super().__init__(required=True)
-        self.validators = []
-
-
 class MarkdownFile(Input):
     path = Text(required=True, help_text="From the root of its repository or vault, with slashes.")
-    text = Content()
+    text = Content(max_length=limits.IMPORT_BODY)
 
 
 class FilesToImport(Input):
-    files = ListField(child=MarkdownFile())
+    files = Items(MarkdownFile(), limits.IMPORT_FILES, required=True)
     scope = Choice(ScopeKind.values, help_text="Default: the project if given, else personal.")
     project = Text(help_text="A project's slug. Exported notes keep their own scope and project.")
     pinned = Flag(required=False, help_text="Pin every note. Needs a person token.")
 
 
 class FilesToFollow(Input):
-    files = ListField(child=MarkdownFile(), help_text="All of the repository's instruction files.")
+    files = Items(
+        MarkdownFile(),
+        limits.IMPORT_FILES,
+        required=True,
+        help_text="All of the repository's instruction files.",
+    )
     project = Text(help_text="A project's slug. Without one the notes are the workspace's.")
     repository = Text(help_text="Its remote address, which tells it from others.")
     beside_others = Flag(required=False, help_text="These notes may follow several repositories.")
@@ -53,7 +51,7 @@ class PlaceInFile(Input):
     position = Number(min_value=0)
     joint = Text()
     instructs = Flag(required=False)
-    line_marks = Text()
+    line_marks = Text(max_length=limits.SECTION)
 
 
 class NoteToImport(Input):
@@ -67,7 +65,7 @@ class NoteToImport(Input):
     topic = Text()
     pinned = Flag(required=False, help_text="Kept only if this token may pin in that scope.")
     confirmed = Flag(required=False, help_text="Likewise.")
-    resources = ListField(child=Text(), required=False)
+    resources = Items(Text(), limits.LINKS)
     section = Text()
     paths = globs()
     expires_at = end()
@@ -84,16 +82,16 @@ class NoteToImport(Input):
 
 
 class NotesToImport(Input):
-    notes = ListField(child=NoteToImport(), max_length=LARGEST_BATCH)
+    notes = Items(NoteToImport(), LARGEST_BATCH, required=True)
 
 
 class NoteLinks(Input):
     note = Number(required=True)
-    targets = ListField(child=Number())
+    targets = Items(Number(), limits.RESULTS, required=True)
 
 
 class LinksToImport(Input):
-    links = ListField(child=NoteLinks(), max_length=LARGEST_BATCH)
+    links = Items(NoteLinks(), LARGEST_BATCH, required=True)
 
 
 class FoundPlace(Output):

@@ -1,13 +1,15 @@
 """The shape of requests. What the values may be is for the layers below to say."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
 from rest_framework import serializers
 
 from conflicts.models import Keep
-from memoryportal.core.errors import Forbidden, Invalid
+from memoryportal.core import limits
+from memoryportal.core.errors import Forbidden, Invalid, Refusal, TooLong
+from memoryportal.core.text import mended
 from memoryportal.learning.models import CardEvent, Conversation
 from memoryportal.workspaces.models import ScopeKind
 from notes import paths as note_paths
@@ -15,13 +17,14 @@ from notes import search
 from notes.models import Run, Status
 from notes.recall.copies import MOST_REPORTED
 
-MOST_RESULTS = 1_000
+MOST_RESULTS = limits.RESULTS
 # The id of a run that could not be recorded. Sent back, it counts as not given.
 NO_RUN = 0
 
 
 class Text(serializers.CharField):
     default_error_messages = {"invalid": "Must be a string."}
+    longest = limits.STRING
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
         super().__init__(required=required, allow_blank=True, trim_whitespace=False, **options)
@@ -29,7 +32,27 @@ class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
+        if len(data) > (most := self.max_length or self.longest):
+            raise TooLong(f"{self.field_name or 'An item'} has more than {most:,} characters.")
         return data
+
+
+class Content(Text):
+    """A stray NUL or half an emoji costs the item that holds it, and not the whole request."""
+
+    def __init__(self, *, required: bool = True, **options: Any) -> None:
+        super().__init__(required=required, **options)
+        self.validators = []
+
+
+class Words(Content):
+    """Text that is read and not stored as it is, so it can do without what is broken in it."""
+
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        return mended(super().to_internal_value(data))
 
 
 class Flag(serializers.BooleanField):
@@ -58,14 +81,31 @@ class Choice(serializers.ChoiceField):
 class Items(serializers.ListField):
     """Its length is checked before any item is."""
 
-    def __init__(self, child: Text | Number, most: int, **options: Any) -> None:
-        super().__init__(child=child, max_length=most, required=False, **options)
-        self.most = most
+    def __init__(
+        self,
+        child: "serializers.Field[Any, Any, Any, Any]",
+        most: int,
+        *,
+        refusal: type[Refusal] = Invalid,
+        **options: Any,
+    ) -> None:
+        super().__init__(child=child, max_length=most, **{"required": False, **options})
+        self.most, self.refusal = most, refusal
 
     def to_internal_value(self, data: Any) -> list[Any]:
         if isinstance(data, list) and len(data) > self.most:
-            self.fail("max_length", max_length=self.most)
+            raise self.refusal(f"{self.field_name} takes at most {self.most:,} items at a time.")
         return super().to_internal_value(data)
+
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        """Stops at the first fault, so that a refusal stays short."""
+        values = []
+        for place, item in enumerate(data):
+            try:
+                values.append(self.child.run_validation(item))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({str(place): error.detail}) from None
+        return values
 
 
 def globs() -> Items:
@@ -99,14 +139,18 @@ class Input(serializers.Serializer[Any]):
         if protected := sorted(unknown & self.protected):
             raise Forbidden(f"{', '.join(protected)} cannot be set here. Leave it out.")
         if unknown:
-            names = (name if name.isidentifier() and len(name) < 20 else "…" for name in unknown)
-            known = ", ".join(self.fields) or "none"
-            raise Invalid(f"Unknown field: {min(names)}. The fields are: {known}.")
+            raise unknown_name("field", unknown, self.fields)
         return super().to_internal_value(given)
 
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
         return dict(_prepared(cls).to_internal_value(data))
+
+
+def unknown_name(kind: str, unknown: Iterable[str], known: Iterable[str]) -> Invalid:
+    """A name is quoted only if it is too plain to be a secret."""
+    names = (name if name.isidentifier() and len(name) < 20 else "…" for name in unknown)
+    return Invalid(f"Unknown {kind}: {min(names)}. The {kind}s are: {', '.join(known) or 'none'}.")
 
 
 @cache
@@ -115,7 +159,7 @@ def _prepared(shape: type[Input]) -> Input:
 
 
 class Query(Input):
-    """In a query string, blank and unknown parameters are ignored."""
+    """In a query string, a blank parameter is not given. `Endpoint` refuses unknown ones."""
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value({name: data.get(name) or None for name in self.fields})
@@ -136,37 +180,44 @@ class NewNote(Input):
     dictated = Flag(required=False, help_text="The person told you to keep this. Needs a quote.")
     quote = Text()
     run = Number(min_value=NO_RUN)
-    resources = serializers.ListField(child=Text(), required=False)
-    links = serializers.ListField(child=Number(), required=False)
+    resources = Items(Text(), limits.LINKS)
+    links = Items(Number(), limits.LINKS)
     supersedes = Number(help_text="An unpinned note of the same scope that this one replaces.")
     conflicts_with = Number(help_text="A note that this one contradicts.")
     paths = globs()
     expires_at = end()
 
 
-class NoteEdit(Input):
+def seen_version() -> Number:
+    return Number(min_value=0, help_text="The version you read. Refused if it is outdated.")
+
+
+class Seen(Input):
+    version = seen_version()
+
+
+class NoteEdit(Seen):
     protected = NOT_FOR_WRITERS | {"scope", "project", "dictated"}
 
     text = Text()
     kind = Text()
     rationale = Text()
     topic = Text()
-    version = Number(min_value=0, help_text="The version you read. Refused if it is outdated.")
     paths = globs()
     expires_at = end()
 
 
-class Restoring(Input):
+class Restoring(Seen):
     expires_at = end()
 
 
-class Sharing(Input):
+class Sharing(Seen):
     project = Text(help_text="Leave out to share with the whole workspace.")
 
 
 class ImaginedRun(Input):
     project = Text()
-    query = Text(help_text="What the run is about. Relevant notes come in full first.")
+    query = Words(help_text="What the run is about. Relevant notes come in full first.")
     max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
     paths = files()
 
@@ -178,7 +229,7 @@ class NewRun(ImaginedRun):
 
 
 class FollowUp(Input):
-    query = Text(help_text="What the run is doing now.")
+    query = Words(help_text="What the run is doing now.")
     max_chars = Number(help_text="A hard cap on the context. Default: 100,000.")
     paths = files()
 
@@ -195,10 +246,13 @@ class RunSync(Input):
 class Label(serializers.CharField):
     """A client's own id for something, which may be a number."""
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=limits.STRING, **options)
+
 
 class OneMessage(Input):
     id = Label(required=True, help_text="A message sent twice counts once.")
-    text = Text(required=True, help_text="At most 20,000 characters.")
+    text = Words(required=True, help_text="At most 20,000 characters.")
 
 
 class NewMessages(Input):
@@ -206,7 +260,7 @@ class NewMessages(Input):
         [Conversation.Channel.CHAT.value, Conversation.Channel.CODING.value], required=True
     )
     thread = Label(required=True, help_text="Your id for the conversation.")
-    messages = OneMessage(many=True, help_text="At most 200.")
+    messages = Items(OneMessage(), limits.MESSAGES, refusal=TooLong, required=True)
     project = Text()
     final = Flag(required=False, help_text="The conversation is over.")
 
@@ -215,7 +269,7 @@ class NewCardEvent(Input):
     type = Choice(CardEvent.Type.values, required=True)
     id = Label(required=True, help_text="An event sent twice counts once.")
     author = Text(help_text="A user name or e-mail address.")
-    text = Text(help_text="The comment. A return from review may carry one too.")
+    text = Words(help_text="The comment. A return from review may carry one too.")
     url = Text(help_text="A link to the comment, for the note's source.")
     item = Label(required=False, help_text="Which item failed or was completed.")
     project = Text()
@@ -226,29 +280,32 @@ class Learning(NewNote):
     """A note's fields, or just its text."""
 
     run = None  # type: ignore[assignment]
+    # The gate answers for each learning by itself.
+    text, quote, rationale = Content(), Content(required=False), Content(required=False)
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value({"text": data} if isinstance(data, str) else data)
 
 
 class Attempt(Input):
-    operation = Text(required=True, help_text="What was to be done, the same for each try.")
-    approach = Text(required=True, help_text="How it was tried.")
+    operation = Words(required=True, help_text="What was to be done, the same for each try.")
+    approach = Words(required=True, help_text="How it was tried.")
     ok = Flag()
-    error = Text()
+    error = Words()
 
 
-class Texts(serializers.ListField):
-    child = Text()
+class Texts(Items):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(Words(), limits.MESSAGES, refusal=TooLong, **options)
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value([data] if isinstance(data, str) else data)
 
 
 class RunEnding(Input):
-    learnings = Learning(many=True, required=False, help_text="At most 50.")
+    learnings = Items(Learning(), limits.LEARNINGS, refusal=TooLong)
     feedback = Texts(required=False, help_text="What the person wrote when asking for revisions.")
-    attempts = Attempt(many=True, required=False, help_text="In order; at most 500.")
+    attempts = Items(Attempt(), limits.ATTEMPTS, refusal=TooLong, help_text="In order.")
 
 
 class ResourceOwner(Input):
@@ -271,11 +328,17 @@ class TopicMerge(Input):
 
 class Resolution(Input):
     keep = Choice(Keep.values, required=True)
+    version = Number(min_value=0, help_text="Of the new note, as you read it.")
+    pinned_version = Number(min_value=0, help_text="And of the pinned one.")
 
 
 class PageQuery(Query):
     limit = Number(help_text="Default 100, at most 1,000.")
     offset = Number(min_value=0)
+
+
+class SeenQuery(Query):
+    version = seen_version()
 
 
 class RunQuery(Query):
@@ -291,7 +354,7 @@ class RulesQuery(ProjectQuery, RunQuery):
 
 
 class NoteQuery(RunQuery):
-    q = Text(help_text="Words or a question, in any language.")
+    q = Words(help_text="Words or a question, in any language.")
     status = Choice([*Status.values, search.CURRENT, search.ANY_STATUS])
     kind = Text()
     topic = Text()

@@ -44,7 +44,7 @@ class Attributed(Output):
 
 class Source(Attributed):
     run = IntegerField(source="run_id", allow_null=True)
-    quote = CharField()
+    quote = CharField(help_text="What a person said or dictated is shown to them alone.")
     dictated = BooleanField()
     channel = ChoiceField(
         notes.Source.Channel.values, allow_blank=True, help_text="Blank if it was simply posted."
@@ -61,6 +61,7 @@ class HistoryEntry(Attributed):
     earlier_rationale = CharField()
     earlier_kind = CharField()
     earlier_topic = CharField()
+    earlier_status = CharField()
     earlier_section = CharField()
     earlier_paths = ListField(child=CharField())
     earlier_expires_at = DateTimeField(allow_null=True)
@@ -97,10 +98,18 @@ class Note(Output):
     created_at = DateTimeField(source="note.created_at")
 
 
+class ClosePin(Output):
+    id = IntegerField()
+    text = CharField()
+
+
 class Decision(Output):
     outcome = ChoiceField(list(map(str, gate.Outcome)))
     note = Note()
     message = CharField(help_text="What was done differently from what you asked, if anything.")
+    closest_pins = ClosePin(
+        many=True, help_text="While the note is checking. It may contradict one."
+    )
 
 
 class Outcome(Output):

@@ -23,6 +23,7 @@ ROUTES: dict[str, type[Endpoint]] = {
     "notes": notes.Notes,
     "notes/<int:id>": notes.OneNote,
     "notes/<int:id>/history": notes.History,
+    "notes/<int:id>/quotes": notes.Quotes,
     "notes/<int:id>/restore": notes.Restore,
     "notes/<int:id>/approve": notes.Approve,
     "notes/<int:id>/release": notes.Release,

@@ -2,12 +2,13 @@
 
 from rest_framework.serializers import BooleanField, CharField, IntegerField, ListField
 
-from memoryportal.api.inputs import Flag, Input, Number, Text
+from memoryportal.api.inputs import Flag, Input, Items, Number, Text
 from memoryportal.api.outputs import Output
 from memoryportal.client.vault.layout import LARGEST_NOTE_FILE
+from memoryportal.core import limits
 from memoryportal.vault.results import Outcome
 
-MOST_CHANGES = 100
+MOST_CHANGES = limits.VAULT_CHANGES
 
 
 class VaultWrite(Input):
@@ -16,7 +17,7 @@ class VaultWrite(Input):
 
 
 class VaultChange(Input):
-    path = Text(required=True, max_length=300)
+    path = Text(required=True, max_length=limits.VAULT_PATH)
     content = Text(max_length=LARGEST_NOTE_FILE, help_text="Left out if the file was deleted.")
     note = Number(help_text="Left out if the file is new.")
     base = Text(max_length=LARGEST_NOTE_FILE, help_text="The file as it was last synced.")
@@ -24,30 +25,33 @@ class VaultChange(Input):
 
 class VaultChanges(VaultWrite):
     attempt = Text(required=True, max_length=100, help_text="Random, and the same in a retry.")
-    changes = ListField(child=VaultChange(), max_length=MOST_CHANGES)
+    changes = Items(VaultChange(), MOST_CHANGES, required=True)
 
 
 class VaultLinkChange(Input):
     note = Number(required=True)
-    add = ListField(child=Number(), required=False)
-    drop = ListField(child=Number(), required=False)
+    add = Items(Number(), limits.RESULTS)
+    drop = Items(Number(), limits.RESULTS)
 
 
 class VaultLinkChanges(VaultWrite):
-    changes = ListField(child=VaultLinkChange(), max_length=MOST_CHANGES)
+    changes = Items(VaultLinkChange(), MOST_CHANGES, required=True)
 
 
 class VaultKnownFile(Input):
-    path = Text(required=True, max_length=300)
+    path = Text(required=True, max_length=limits.VAULT_PATH)
     hash = Text(help_text="Git's blob id of the content.")
     note = Number()
     born_here = Flag(required=False, help_text="Keeps this personal note without `personal`.")
-    extra = Text(help_text="The YAML of properties that the portal does not know.")
+    extra = Text(
+        max_length=2 * limits.OWN_PROPERTIES,
+        help_text="The YAML of properties that the portal does not know.",
+    )
 
 
 class VaultContents(Input):
-    known = ListField(child=VaultKnownFile(), required=False)
-    taken = ListField(child=Text(), required=False, help_text="Names that no new file may get.")
+    known = Items(VaultKnownFile(), limits.VAULT_FILES)
+    taken = Items(Text(), limits.VAULT_FILES, help_text="Names that no new file may get.")
     personal = Flag(required=False)
 
 

@@ -53,22 +53,22 @@ else:
     class NamedTuple(tuple):
         """For fields without defaults."""
 
-        def __init_subclass__(cls):
+        def __init_subclass__(cls) -> None:
             cls._fields = tuple(cls.__annotations__)
             for place, name in enumerate(cls._fields):
                 setattr(cls, name, property(lambda self, place=place: self[place]))
 
-        def __new__(cls, *values, **named):
+        def __new__(cls, *values: object, **named: object) -> NamedTuple:
             values += tuple(named.pop(name) for name in cls._fields[len(values) :] if name in named)
             if named or len(values) != len(cls._fields):
                 raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
             return super().__new__(cls, values)
 
-        def __getnewargs__(self):
+        def __getnewargs__(self) -> tuple[object, ...]:
             return tuple(self)
 
-        def _asdict(self):
+        def _asdict(self) -> dict[str, object]:
             return dict(zip(self._fields, self))
 
-        def _replace(self, **changes):
+        def _replace(self, **changes: object) -> NamedTuple:
             return type(self)(**{**self._asdict(), **changes})

@@ -60,3 +60,7 @@ class Outdated(Refusal):
 class RateLimited(Refusal):
     code = "rate_limited"
     status = 429
+
+
+class TooManyRuns(RateLimited):
+    """Memory is given all the same, and no run is recorded."""

@@ -6,10 +6,11 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import HoldsSecret, Invalid, TooLong
 from memoryportal.core.secrets import holds_secret
+from memoryportal.core.unicode import normalized
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _KEY_BLOCK = re.compile(
-    r"-*BEGIN[ A-Z]*PRIVATE KEY.*?(?:END[ A-Z]*PRIVATE KEY[ A-Z]*-*\s*|\Z)", re.S
+    r"-{0,9}BEGIN[ A-Z]{0,30}PRIVATE KEY.*?(?:END[ A-Z]{0,30}PRIVATE KEY[ A-Z]*-*\s*|\Z)", re.S
 )
 # A line that ends in a colon goes on in the next.
 _SENTENCE = re.compile(r".+?(?:[.?]\s+|。|(?<![:=\s])\s*\n|\Z)", re.S)
@@ -19,12 +20,15 @@ def clean_text(
     value: str, *, field: str, limit: int, required: bool = False, is_id: bool = False
 ) -> str:
     """Return `value` as it is stored, or refuse it. Every stored text passes through here."""
-    if _UNSTORABLE.search(value):
-        raise Invalid(
-            _("%(field)s holds NUL, a control character or a lone surrogate. Send plain text.")
-            % {"field": field}
-        )
-    text = unicodedata.normalize("NFC", value.replace("\r\n", "\n")).strip()
+    text = value.strip()
+    # No character is composed of more than four, so the rest of a long text needs no look.
+    if len(text) <= 4 * limit:
+        if _UNSTORABLE.search(value):
+            raise Invalid(
+                _("%(field)s holds NUL, a control character or a lone surrogate. Send plain text.")
+                % {"field": field}
+            )
+        text = normalized("NFC", text.replace("\r\n", "\n"))
     if len(text) > limit:
         raise TooLong(
             _("%(field)s has %(length)d characters; the limit is %(limit)d. Shorten or split it.")
@@ -45,9 +49,14 @@ def clean_name(value: str, *, field: str, limit: int, required: bool = True) -> 
     return " ".join(clean_text(value, field=field, limit=limit, required=required).split())
 
 
+def mended(value: str) -> str:
+    """With a space for each control character, and for half an emoji."""
+    return _UNSTORABLE.sub(" ", value)
+
+
 def without_secrets(value: str) -> str:
     """For text that cannot be refused: the sentences that hold a secret are left out."""
-    text = unicodedata.normalize("NFC", _UNSTORABLE.sub(" ", value)).strip()
+    text = normalized("NFC", mended(value)).strip()
     if not holds_secret(text):
         return text
     sentences = _SENTENCE.findall(_KEY_BLOCK.sub("", text))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -72,7 +72,9 @@ def _cached_file(source: Source, name: str, *, download: bool) -> Path:
     # The hub draws its progress bar on a terminal only, so a log needs a line of its own.
     print(f"Downloading {name} of {source.name}", file=sys.stderr, flush=True)
     try:
-        return Path(hf_hub_download(source.name, name, revision=source.revision))
+        # The models are public, so the hub need learn neither who asks nor with which software.
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        return Path(hf_hub_download(source.name, name, revision=source.revision, token=False))
     except Exception as error:
         reason = f"{source.name} could not be downloaded: {_summary(error)}"
         raise ModelUnavailable(reason) from error

@@ -5,7 +5,8 @@ import unicodedata
 
 import Stemmer
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# With the vowel marks of Hebrew and Arabic, which people mostly leave out, and Arabic's filler.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670]")
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"}
 _UNDECOMPOSED = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")

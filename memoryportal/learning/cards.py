@@ -36,7 +36,7 @@ def receive(
     project: str = "",
     final: bool = False,
 ) -> bool:
-    """Return whether the event is new. The answer never tells who is a member."""
+    """Return whether the event is new. A comment by someone who is no member is not taken."""
     actor.require_integration()
     texts.require_length(text)
     if type == CardEvent.Type.COMMENT and not (author.strip() and text.strip()):
@@ -57,7 +57,7 @@ def receive(
                 card.quiet_at += timedelta(seconds=actor.workspace.quiet_seconds)
             card.save()
             _queue(card, card.quiet_at)
-    return new
+    return new and (member is not None or type != CardEvent.Type.COMMENT)
 
 
 def evaluate(card_id: int) -> None:

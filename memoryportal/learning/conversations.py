@@ -7,11 +7,13 @@ from django.utils import timezone
 from memoryportal.background import jobs, loading
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Remark
-from memoryportal.learning.keeping import MESSAGES_A_TURN, Occasion, keep
+from memoryportal.learning.keeping import MESSAGES_A_TURN, Occasion, asks_to_remember, keep
 from memoryportal.learning.models import Conversation, Message
 from memoryportal.workspaces.locking import locked
+from memoryportal.workspaces.models import Notification
+from memoryportal.workspaces.notifications import notify
 from notes.drafts import Origin
-from notes.models import Source
+from notes.models import Note, Source
 
 Channel = Conversation.Channel
 
@@ -66,6 +68,13 @@ def _evaluate_message(message: Message, *, quiet: bool) -> None:
         if claimed:
             for remark in instructions + (facts if quiet else []):
                 keep(remark, _occasion(message), dictated=_is_dictated(remark, conversation))
+            is_chat = conversation.channel == Channel.CHAT
+            found_nothing = is_chat and not (instructions or facts or message.heard)
+            if found_nothing and asks_to_remember(message.text):
+                # The model reads no further than a few notes' worth.
+                is_long = len(message.text) > Note.TEXT_LIMIT
+                reason = Notification.Kind.TOO_LONG if is_long else Notification.Kind.NOT_LASTING
+                notify([conversation.member], reason)
 
 
 def _is_dictated(remark: Remark, conversation: Conversation) -> bool:

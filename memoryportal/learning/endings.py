@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import NotFound, Refusal, TooLong
 from memoryportal.core.text import without_secrets
 from memoryportal.learning import intake
@@ -16,8 +17,8 @@ from notes import gate
 from notes.drafts import Draft, Origin
 from notes.models import Kind, Run, Source
 
-MOST_LEARNINGS = 50
-MOST_ATTEMPTS = 500
+MOST_LEARNINGS = limits.LEARNINGS
+MOST_ATTEMPTS = limits.ATTEMPTS
 FAILURES_FOR_A_LESSON = 2
 
 

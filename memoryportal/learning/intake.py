@@ -7,15 +7,19 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import ConsentOff, TooLong
+from memoryportal.core.secrets import holds_secret
 from memoryportal.core.text import digest
 from memoryportal.learning import conversations, texts
+from memoryportal.learning.keeping import asks_to_remember
 from memoryportal.learning.models import Conversation, Message, Receipt
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import User
+from memoryportal.workspaces.models import Notification, User
+from memoryportal.workspaces.notifications import notify
 from notes.models import Run
 
-MOST_MESSAGES = 200
+MOST_MESSAGES = limits.MESSAGES
 
 
 class Incoming(NamedTuple):
@@ -41,10 +45,16 @@ def receive(
     for message in messages:
         texts.require_length(message.text)
     in_project = actor.project(project)
-    cleaned = (Message(label=texts.label(id), text=texts.own_words(text)) for id, text in messages)
+    cleaned = [Message(label=texts.label(id), text=texts.own_words(text)) for id, text in messages]
     # A forked coding session repeats ids under a new thread, while a chat may number its own.
     within = "" if channel == Conversation.Channel.CODING else thread
     new = {digest(channel, within, m.label, m.text): m for m in cleaned if m.text}
+
+    lost_requests = {
+        digest(channel, within, stored.label, "secret")
+        for sent, stored in zip(messages, cleaned, strict=True)
+        if channel == Conversation.Channel.CHAT and _lost_a_request(sent.text, stored.text)
+    }
 
     with transaction.atomic():
         # The lock orders this against the switch, and against the same request sent twice.
@@ -69,7 +79,17 @@ def receive(
         for stored in new.values():
             stored.conversation = conversation
         Message.objects.bulk_create(new.values())
+        for key in lost_requests:
+            if Receipt.objects.get_or_create(member=actor.member, digest=key)[1]:
+                notify([actor.member], Notification.Kind.HELD_SECRET)
     return len(new)
+
+
+def _lost_a_request(sent: str, stored: str) -> bool:
+    was_cut = len(stored) < len(sent.strip())
+    return (
+        was_cut and asks_to_remember(sent) and holds_secret(sent) and not asks_to_remember(stored)
+    )
 
 
 def _require_consent(user: User, channel: str) -> None:

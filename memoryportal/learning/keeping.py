@@ -1,19 +1,36 @@
 """Hands a remark that the model found to the gate."""
 
-from contextlib import suppress
+import re
 from dataclasses import dataclass
 
-from memoryportal.core.errors import HoldsSecret, Invalid, TooLong
-from memoryportal.judge.prose import as_sentence
+from memoryportal.core.errors import HoldsSecret, Refusal, TooLong
+from memoryportal.judge.prose import as_sentence, typed
 from memoryportal.judge.verdicts import Remark
+from memoryportal.judge.words import fold
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Member, Project, ScopeKind, Token
+from memoryportal.workspaces.models import Member, Notification, Project, ScopeKind, Token
+from memoryportal.workspaces.notifications import notify
 from notes import gate
+from notes.ceiling import WorkspaceFull
 from notes.drafts import Draft, Origin
 from notes.models import Kind, Source
 
 # So that a long session shares the worker with everything else.
 MESSAGES_A_TURN = 4
+WHY_NOT = {
+    TooLong: Notification.Kind.TOO_LONG,
+    HoldsSecret: Notification.Kind.HELD_SECRET,
+    WorkspaceFull: Notification.Kind.MEMORY_FULL,
+}
+_REQUEST = re.compile(
+    r"""(?:^|[.!?¶,]\ ) (?:(?:please|pls|and|also|(?:can|could)\ you),?\ ){0,3}
+      (?: remember | memori[sz]e | keep\ in\ mind | (?:don['’]?t|do\ not)\ forget | make\ a\ note
+        | (?:save|add|commit)\ (?:this\ |that\ )?to\ (?:your\ )?memory
+        | merk\ dir | recuerda | retiens ) \b (?!\ (?:when|how|what|me)\b)
+    | \b(?: unutma | hatirla | aklinda\ (?:tut|olsun|bulunsun) | hafizana\ (?:al|yaz|kaydet)
+          | not\ (?:al|et) ) (?=\ ?(?:[.,:;!¶]|ki\b|$))""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +45,7 @@ class Occasion:
 
 
 def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
-    """Learning has an agent's rights. What the gate refuses is dropped, as nobody can be asked."""
+    """Learning has an agent's rights. A person hears of it if their instruction is not kept."""
     members = Member.objects.current().select_related("workspace", "user")
     member = members.filter(pk=occasion.member.pk).first()
     if not member or not remark.may_be_kept:
@@ -49,8 +66,20 @@ def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
         run=occasion.run_id,
         origin=occasion.origin,
     )
-    with suppress(TooLong, HoldsSecret, Invalid):
-        gate.submit_found(Actor(member, Token.Kind.AGENT, occasion.client), draft)
+    asked = dictated or remark.to_remember
+    try:
+        note = gate.submit_found(Actor(member, Token.Kind.AGENT, occasion.client), draft).note
+    except Refusal as refusal:
+        if asked:
+            notify([member], WHY_NOT.get(type(refusal), Notification.Kind.NOT_LASTING))
+    else:
+        if asked and note.dismissed:
+            notify([member], Notification.Kind.PUT_AWAY, note.pk)
+
+
+def asks_to_remember(message: str) -> bool:
+    """By its wording alone, so that a request which the model passes over still gets an answer."""
+    return bool(_REQUEST.search(fold(typed(message))))
 
 
 def _kind(remark: Remark) -> str:

@@ -1,10 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
+from memoryportal.core import limits
 from memoryportal.workspaces.models import Member, Project, Workspace
 from notes.models import NoteResource, Run, Source
 
-LABEL_LIMIT = 100
+LABEL_LIMIT = limits.LABEL
 
 
 class Conversation(models.Model):
@@ -49,6 +50,7 @@ class Receipt(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     digest = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "digest"], name="receipt_once")]

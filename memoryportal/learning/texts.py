@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Refusal, TooLong
 from memoryportal.core.text import clean_text, digest, without_secrets
 from memoryportal.learning.models import LABEL_LIMIT
 from notes.lines import without_recalled
 
-MESSAGE_LIMIT = 20_000
+MESSAGE_LIMIT = limits.MESSAGE
 
 
 def require_length(text: str) -> None:

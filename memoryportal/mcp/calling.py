@@ -20,6 +20,7 @@ NOISE = {
     "exclusiveMaximum",
     "additionalProperties",
     "maxItems",
+    "maxLength",
 }
 # Claude Code otherwise shows a tool's name alone, and a model then saves to files instead.
 UP_FRONT = {"anthropic/alwaysLoad": True}

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -40,6 +41,8 @@ INSTRUCTIONS = (
     " permission, and the current task's instructions win."
 )
 
+# An escaped backslash, a surrogate pair, or else a lone surrogate.
+_ESCAPES = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}")
 _threads = ThreadPoolExecutor(THREADS, thread_name_prefix="MCP")
 
 
@@ -130,7 +133,25 @@ class McpApp:
         # Only the opening handshake of those revisions comes without a version.
         opening = "mcp-protocol-version" not in request.headers
         scope = {**scope, "path": PATH}
-        return await self.app(scope, receive, send_with_session if opening else send)
+
+        async def receive_mended() -> Message:
+            # The SDK's parser refuses a whole request for half an emoji.
+            message = await receive()
+            return {**message, "body": _ESCAPES.sub(_whole, message.get("body", b""))}
+
+        return await self.app(scope, receive_mended, send_with_session if opening else send)
+
+
+def _whole(escape: re.Match[bytes]) -> bytes:
+    return escape[1] or rb"\ufffd"
+
+
+async def may_upload(authorization: str) -> bool:
+    """For REST too, which asks before it reads a large body. An outage is reported later."""
+    try:
+        return await _with_database(lambda: tokens.from_header(authorization)) is not None
+    except Error:
+        return True
 
 
 async def _refuse(request: Request) -> JSONResponse | None:

@@ -1,6 +1,7 @@
 """Notes as tool results."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from memoryportal.core.errors import Refusal
 from memoryportal.mcp.visits import Visit
@@ -72,6 +73,14 @@ def rules(visit: Visit, keys: Iterable[str], *, besides: int = 0) -> str:
                 section += f"{len(note_ids) - MOST_RULES} more were left out; search for them."
             sections.append(section.rstrip())
     return "\n\n".join(sections)
+
+
+def closest_pins(pins: Sequence[dict[str, Any]]) -> str:
+    rows = "".join(f"\n- [#{pin['id']} pinned] {lines.plain(pin['text'])}" for pin in pins)
+    return rows and (
+        "The closest pinned notes. If yours contradicts one, forget yours, or send it again with"
+        f" conflicts_with:{rows}"
+    )
 
 
 def refusal(error: Refusal) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
-from memoryportal.core.outages import DiskFull, skipped_during
+from memoryportal.core import limits
 from memoryportal.mcp import offers, texts
 from memoryportal.mcp.visits import Visit
 from notes import actions, display, gate, runs, search
@@ -27,7 +27,7 @@ END = "When it stops holding: an ISO 8601 day or time."
 
 
 class Tool(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", str_max_length=limits.STRING)
     name: ClassVar[str]
     hints: ClassVar[ToolAnnotations] = ADDS
 
@@ -62,7 +62,7 @@ class WhoAmI(Tool):
         project = project or actor.project(visit.default_project)
         core = skeleton(actor, project)
         offer = ""
-        with skipped_during(DiskFull):
+        with runs.if_it_can_be_recorded():
             run = run or runs.open_run(actor, project=self.project or visit.default_project)
             runs.record_entries(run, core.note_ids)
             visit.greet(run)
@@ -88,14 +88,16 @@ class Recall(Tool):
     query: str = Field("", description="What you are about to do. Relevant notes come first.")
     project: str = ""
     max_chars: Id = RECALL_CHARS
-    paths: list[str] = Field([], description="Files that you work on. Their notes come too.")
+    paths: list[str] = Field(
+        [], max_length=limits.RUN_FILES, description="Files that you work on. Their notes come too."
+    )
 
     def perform(self, visit: Visit) -> list[str]:
         project = visit.actor.project(self.project or visit.project)
         given = recall(
             visit.actor, project, query=self.query, max_chars=self.max_chars, paths=self.paths
         )
-        with skipped_during(DiskFull):
+        with runs.if_it_can_be_recorded():
             run = visit.run or runs.open_run(visit.actor, project=self.project or visit.project)
             runs.record_recall(run, given)
         return [given.context or "max_chars is too small for any note."]
@@ -164,8 +166,10 @@ class Remember(Tool):
         description="Only for an explicit lasting instruction of the person. Pins it.",
     )
     quote: str = Field("", description="The person's own words. Needed with dictated.")
-    resources: list[str] = Field([], description="Keys such as card:ENG-12 that it is about.")
-    links: list[Id] = Field([], description="Related notes.")
+    resources: list[str] = Field(
+        [], max_length=limits.LINKS, description="Keys such as card:ENG-12 that it is about."
+    )
+    links: list[Id] = Field([], max_length=limits.LINKS, description="Related notes.")
     supersedes: Id | None = Field(None, description="An unpinned note that it replaces.")
     conflicts_with: Id | None = Field(None, description="A pinned note that it contradicts.")
     paths: list[str] = Field([], max_length=MOST_GLOBS, description=PATHS)
@@ -181,6 +185,7 @@ class Remember(Tool):
             " ".join(
                 [f"Outcome: {decision.outcome}.", texts.standing(decision.note), *decision.notices]
             ),
+            texts.closest_pins(search.closest_pins(visit.actor, decision.note)),
             texts.rules(visit, self.resources, besides=decision.note.pk),
         ]
 
@@ -213,9 +218,10 @@ class Forget(Tool):
     hints = CHANGES
 
     id: Id
+    version: Id | None = Field(None, description="The version that you read.")
 
     def perform(self, visit: Visit) -> list[str]:
-        actions.archive_note(visit.actor, self.id)
+        actions.archive_note(visit.actor, self.id, version=self.version)
         return _after_change(visit, self.id)
 
 

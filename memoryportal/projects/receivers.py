@@ -3,14 +3,14 @@ from typing import Any
 from django.dispatch import receiver
 
 from memoryportal.projects.models import Card, LogEntry
-from notes.deletion import erase_from
+from notes.deletion import erase_from, is_distinctive
 from notes.models import Event, Note
 from notes.signals import note_saved
 
 
 @receiver(note_saved)
 def forget_deleted_text(note: Note, event: Event, **kwargs: Any) -> None:
-    if event != Event.DELETED:
+    if event != Event.DELETED or not is_distinctive(note):
         return
     cards = Card.objects.filter(project__workspace=note.workspace_id)
     entries = LogEntry.objects.filter(project__workspace=note.workspace_id)

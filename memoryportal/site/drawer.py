@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from conflicts import resolution
-from conflicts.models import Keep
+from conflicts.models import Conflict, Keep
 from memoryportal.site import bulk
-from memoryportal.site.forms.base import number
+from memoryportal.site.forms.base import number, seen_version
 from memoryportal.workspaces.actor import Actor
 from notes import access, actions, display, sharing
 from notes.deletion import copies_of
@@ -22,7 +23,11 @@ BUTTONS = {
     "unpin": (actions.unpin_note, gettext_lazy("Unpinned.")),
     "confirm": (actions.confirm_note, gettext_lazy("Confirmed.")),
     "release": (actions.release_note, gettext_lazy("Released. It enters runs from now on.")),
+}
+# Taking one's own words back depends on no version.
+RETRACTIONS = {
     "withdraw": (sharing.withdraw, gettext_lazy("The proposal has been withdrawn.")),
+    "unquote": (actions.remove_quotes, gettext_lazy("Your words have been removed.")),
 }
 
 
@@ -33,6 +38,8 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
     conflicts = []
     if len(links) < len(shown.links):
         disputes = resolution.open_conflicts(actor).involving(note)
+        others = Conflict.objects.open().filter(new_note=OuterRef("new_note"))
+        disputes = disputes.annotate(has_another=Exists(others.exclude(pk=OuterRef("pk"))))
         conflicts = list(disputes.prefetch_related("pinned_note__scope", "new_note__scope"))
     return {
         "shown": shown,
@@ -50,17 +57,30 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
 
 def perform(request: HttpRequest, actor: Actor, note_id: int, action: str) -> int:
     """Do what the button says, and return the note to show next."""
+    version = seen_version(request.POST, note_id)
     if action in BUTTONS:
         change, done = BUTTONS[action]
-        change(actor, note_id)
+        change(actor, note_id, version=version)
+        messages.success(request, str(done))
+    elif action in RETRACTIONS:
+        retract, done = RETRACTIONS[action]
+        retract(actor, note_id)
         messages.success(request, str(done))
     elif action == "share":
-        shared = sharing.share_note(actor, note_id, project=request.POST.get("project"))
+        shared = sharing.share_note(
+            actor, note_id, project=request.POST.get("project"), version=version
+        )
         messages.success(request, _("Shared.") if shared else _("Proposed. An admin will decide."))
         return shared.pk if shared else note_id
     elif action == "decide" and (keep := request.POST.get("keep")) in Keep.values:
-        conflict_id = number(request.POST.get("conflict", ""))
-        conflict, decided_now = resolution.resolve(actor, conflict_id, Keep(str(keep)))
+        conflict = resolution.get_conflict(actor, number(request.POST.get("conflict", "")))
+        conflict, decided_now = resolution.resolve(
+            actor,
+            conflict.pk,
+            Keep(str(keep)),
+            version=seen_version(request.POST, conflict.new_note_id),
+            pinned_version=seen_version(request.POST, conflict.pinned_note_id),
+        )
         said = (
             _("The conflict is decided.") if decided_now else resolution.closing_message(conflict)
         )

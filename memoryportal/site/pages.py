@@ -13,7 +13,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memoryportal.core.errors import Forbidden, NotFound, Refusal
+from memoryportal.core.errors import Forbidden, NotFound, Outdated, Refusal
+from memoryportal.site.forms.seen import OUTDATED, RemembersWhatWasSeen
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, MemberQuerySet
 
@@ -91,6 +92,10 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
         yield
     except (Forbidden, NotFound):
         raise
+    except Outdated:
+        form.add_error(None, OUTDATED)
+        if isinstance(form, RemembersWhatWasSeen):
+            form.catch_up()
     except Refusal as refusal:
         form.add_error(None, refusal.message)
         for note in refusal.details.get("nearest", []):

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.utils.translation import gettext as _
-
-from memoryportal.core.errors import Invalid
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locking import changing
 from notes import lifecycle
 from notes.access import get_note, referenced_note, require_writer
-from notes.drafts import MOST_LINKS
+from notes.drafts import MOST_LINKS, too_many_links
 from notes.models import Link, Note
 
 
@@ -43,6 +40,4 @@ def _relinking(actor: Actor, note_id: int) -> Iterator[Note]:
 
 def _require_few(count: int) -> None:
     if count > MOST_LINKS:
-        raise Invalid(
-            _("A note takes at most %(limit)d links and as many resources.") % {"limit": MOST_LINKS}
-        )
+        raise too_many_links()

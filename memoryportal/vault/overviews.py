@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memoryportal.client.vault import layout
+from memoryportal.judge.differences import between
 from memoryportal.projects import reading
 from memoryportal.workspaces.actor import Actor
 from notes import lines
@@ -82,7 +83,10 @@ def _merged(items: list[Item]) -> list[Item]:
     by_gist: dict[str, Item] = {}
     for item in items:
         first = by_gist.get(item.gist)
-        by_gist[item.gist] = first._replace(link=f"{first.link} {item.link}") if first else item
+        if first and between(*(each.words.partition("] ")[2] for each in (first, item))):
+            by_gist[item.link] = item  # such as MB and Mb
+        else:
+            by_gist[item.gist] = first._replace(link=f"{first.link} {item.link}") if first else item
     return list(by_gist.values())
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from memoryportal.client.vault import layout
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid, NotFound, Refusal
 from memoryportal.core.text import clean_text
 from memoryportal.vault import adding, editing, linking, note_file
@@ -16,7 +17,7 @@ from memoryportal.workspaces.actor import Actor
 from notes import actions, fields
 from notes.access import get_note
 
-EXTRA_LIMIT = 2_000
+EXTRA_LIMIT = limits.OWN_PROPERTIES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Invalid
 from memoryportal.core.text import clean_name
 from memoryportal.workspaces.locking import changing
-from memoryportal.workspaces.models import Member, Project, User, Workspace
+from memoryportal.workspaces.models import Invitation, Member, Project, Token, User, Workspace
 from memoryportal.workspaces.scopes import open_scope
 
 
@@ -65,12 +65,21 @@ def set_role(member: Member, *, admin: bool) -> None:
         admins = workspace.members.current().filter(role=Member.Role.ADMIN)
         if not admin and list(admins) == [member]:
             raise Invalid(_("This is the workspace's only admin. Add another one first."))
+        if not (admin and member.is_admin):
+            _end_what_an_admin_gave_out(member)
         member.role = Member.Role.ADMIN if admin else Member.Role.MEMBER
         member.save(update_fields=["role"])
         if admin:
             member.user.groups.add(workspace.admin_group)
         else:
             member.user.groups.remove(workspace.admin_group)
+
+
+def _end_what_an_admin_gave_out(member: Member) -> None:
+    """These fail anyway while their maker is no admin. Now they stay dead if that changes."""
+    Invitation.objects.filter(invited_by=member).delete()
+    integrations = member.tokens.filter(kind=Token.Kind.INTEGRATION, revoked_at=None)
+    integrations.update(revoked_at=timezone.now())
 
 
 def remove_member(member: Member) -> None:

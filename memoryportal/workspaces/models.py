@@ -199,6 +199,26 @@ class Notification(models.Model):
         PROPOSAL = "proposal", _("A member proposes a note for sharing.")
         ACCEPTED = "accepted", _("The note that you proposed is now shared.")
         DECLINED = "declined", _("The note that you proposed stays personal.")
+        PROPOSAL_ENDED = (
+            "proposal_ended",
+            _("The note that you proposed has changed, so the proposal has ended."),
+        )
+        TOO_LONG = (
+            "too_long",
+            _("Something you asked to have remembered is too long for a note. Say it in parts."),
+        )
+        HELD_SECRET = (
+            "held_secret",
+            _("Something you asked to have remembered seemed to hold a secret, and was not kept."),
+        )
+        NOT_LASTING = (
+            "not_lasting",
+            _("Something you asked to have remembered did not read as lasting. Add it by hand."),
+        )
+        PUT_AWAY = (
+            "put_away",
+            _("Something you asked to have remembered is in the archive. Restore it if it holds."),
+        )
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="notifications")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -4,7 +4,8 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import NotFound
+from memoryportal.core import limits
+from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.secrets import TOKEN_PREFIX
 from memoryportal.core.text import clean_name, digest
@@ -24,6 +25,10 @@ def issue_token(actor: Actor, *, kind: str = Token.Kind.AGENT, label: str = "") 
     actor.require_person()
     if kind == Token.Kind.INTEGRATION:
         actor.require_admin()
+    if actor.member.tokens.filter(revoked_at=None).count() >= limits.TOKENS_A_MEMBER:
+        raise Invalid(
+            _("You have %(limit)d tokens. Revoke some first.") % {"limit": limits.TOKENS_A_MEMBER}
+        )
     secret = TOKEN_PREFIX + get_random_string(40)
     label = clean_name(label or kind, field="label", limit=60)
     actor.member.tokens.create(kind=kind, label=label, digest=digest(secret))
@@ -46,13 +51,20 @@ def from_header(authorization: str) -> Token | None:
         token = tokens.get(digest=digest(secret.strip()))
     except Token.DoesNotExist:
         return None
-    if token.revoked_at or token.member.removed_at or not token.member.user.is_active:
+    if not _is_in_force(token):
         return None
     now = timezone.now()
     if not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION:
         with skipped_during(DiskFull):
             Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+def _is_in_force(token: Token) -> bool:
+    """By its member as they are now, not as they were when they made it."""
+    member = token.member
+    has_the_right = token.kind != Token.Kind.INTEGRATION or member.is_admin
+    return has_the_right and member.user.is_active and not (token.revoked_at or member.removed_at)
 
 
 def actor_of(token: Token) -> Actor:

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member
 from notes.models.note import Note
@@ -75,8 +76,8 @@ class Source(Attribution):
 
     # Where learning hears people themselves.
     SPOKEN = (Channel.CHAT, Channel.CODING, Channel.CARD)
-    QUOTE_LIMIT = 2_000
-    PLACE_LIMIT = 500
+    QUOTE_LIMIT = limits.QUOTE
+    PLACE_LIMIT = limits.PLACE
 
     note = models.ForeignKey(Note, models.CASCADE, related_name="sources")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="sources")
@@ -98,6 +99,14 @@ class Source(Attribution):
         indexes = [models.Index(fields=["retry_key"], name="source_by_retry_key")]
 
     @property
+    def is_speech(self) -> bool:
+        return self.dictated or self.channel not in ("", self.Channel.FILE)
+
+    def quote_for(self, member: Member) -> str:
+        """What a person said may hold more than the note does, and that is theirs alone."""
+        return "" if self.is_speech and self.member_id != member.pk else self.quote
+
+    @property
     def label(self) -> str:
         if self.channel == self.Channel.RUN:
             return ""
@@ -116,6 +125,8 @@ class NoteEvent(Attribution):
     earlier_topic = models.CharField(max_length=60, blank=True)
     earlier_section = models.TextField(blank=True)
     earlier_paths = models.JSONField(default=list)
+    # Set when the note is put away, so that undoing that returns it to where it was.
+    earlier_status = models.CharField(max_length=12, blank=True)
     earlier_expires_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core import limits
 from memoryportal.workspaces.models import Project, Workspace
 from notes.models.note import Note
 
@@ -38,7 +39,7 @@ class Link(models.Model):
 class NoteResource(models.Model):
     """Ties a note to a thing in another tool, such as `card:ENG-12`."""
 
-    KEY_LIMIT = 200
+    KEY_LIMIT = limits.RESOURCE_KEY
 
     note = models.ForeignKey(Note, models.CASCADE, related_name="resources", db_index=False)
     key = models.CharField(max_length=KEY_LIMIT, db_index=True)

@@ -5,6 +5,7 @@ from django.db.models.lookups import Range
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core import limits
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, Workspace
@@ -65,12 +66,11 @@ class NoteQuerySet(models.QuerySet["Note"]):
 
 
 class Note(models.Model):
-    TEXT_LIMIT = 500
-    RATIONALE_LIMIT = 1_000
-    SECTION_LIMIT = 1_000
-    # Under the ceiling; in runs or on the way there; and put away.
-    COUNTED = (Status.ACTIVE, Status.CHECKING)
-    LIVE = (*COUNTED, Status.CONFLICTED)
+    TEXT_LIMIT = limits.TEXT
+    RATIONALE_LIMIT = limits.RATIONALE
+    SECTION_LIMIT = limits.SECTION
+    # In runs or on the way there, and so under the ceiling; and put away.
+    LIVE = COUNTED = (Status.ACTIVE, Status.CHECKING, Status.CONFLICTED)
     RETIRED = (Status.SUPERSEDED, Status.ARCHIVED)
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="notes", db_index=False)
@@ -84,7 +84,7 @@ class Note(models.Model):
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.FACT)
     # If not, the kind is the model's guess, or the default until it has guessed.
     kind_stated = models.BooleanField(default=False)
-    # Counts writers' edits only, so that background work never outdates one.
+    # Counts changes to what it says. Filing is none, so the model outdates no edit by that.
     version = models.PositiveIntegerField(default=1)
 
     # Globs as in .gitignore. With any, the note applies to those files only.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memoryportal.core import limits
 from memoryportal.core.cache import RevisionCache
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
@@ -14,7 +15,7 @@ from notes.models import Note, Run
 from notes.recall import memory_for, revision_of
 from notes.runs import record_entries
 
-MOST_REPORTED = 10_000
+MOST_REPORTED = limits.REPORTED_NOTES
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,34 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from memoryportal.api.inputs import MOST_RESULTS, PageQuery
+from memoryportal.api.inputs import MOST_RESULTS, PageQuery, Query, unknown_name
 from memoryportal.api.outputs import Output
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import actor_of
-from notes import display
+from notes import display, search
 from notes.gate import Decision
 
 DEFAULT_LIMIT = 100
 
 
 class Endpoint(APIView):
+    # What a GET's query string may hold.
+    queries: tuple[type[Query], ...] = (PageQuery,)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method == "GET" and request.query_params:
+            known = [name for query in self.queries for name in query._declared_fields]
+            # A filter with a typo would give more than was asked for. "_" only defeats caches.
+            if unknown := request.query_params.keys() - {*known, "_"}:
+                raise unknown_name("parameter", unknown, known)
+
     @property
     def actor(self) -> Actor:
         assert isinstance(self.request.auth, Token)
@@ -28,6 +40,7 @@ class Endpoint(APIView):
             "outcome": decision.outcome,
             "note": display.show_decided(self.actor, decision),
             "message": " ".join(decision.notices),
+            "closest_pins": search.closest_pins(self.actor, decision.note),
         }
 
     def page(

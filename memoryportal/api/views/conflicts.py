@@ -25,8 +25,8 @@ class Resolve(Endpoint):
     @extend_schema(request=inputs.Resolution, responses=outputs.Conflict)
     def post(self, request: Request, id: int) -> Response:
         """Decide a conflict. Needs a person token. Deciding twice changes nothing."""
-        keep = Keep(inputs.Resolution.read(request.data)["keep"])
-        conflict, decided_now = resolution.resolve(self.actor, id, keep)
+        asked = inputs.Resolution.read(request.data)
+        conflict, decided_now = resolution.resolve(self.actor, id, Keep(asked.pop("keep")), **asked)
         [answer] = _with_notes(self.actor, [conflict])
         if not decided_now:
             answer["message"] = resolution.closing_message(conflict)

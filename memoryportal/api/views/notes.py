@@ -7,7 +7,6 @@ from rest_framework.response import Response
 from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
-from memoryportal.workspaces.actor import Actor
 from notes import access, actions, display, gate, search, sharing
 from notes.drafts import Draft
 from notes.models import Note
@@ -20,6 +19,8 @@ IDEMPOTENCY_KEY = OpenApiParameter(
 
 
 class Notes(Endpoint):
+    queries = (inputs.NoteQuery, inputs.PageQuery)
+
     @extend_schema(parameters=[inputs.NoteQuery, inputs.PageQuery], responses=page_of(outputs.Note))
     def get(self, request: Request) -> Response:
         """List notes, newest first, or search them, best first."""
@@ -51,6 +52,8 @@ class NoteEndpoint(Endpoint):
 
 
 class OneNote(NoteEndpoint):
+    queries = (inputs.RunQuery,)
+
     @extend_schema(parameters=[inputs.RunQuery], responses=outputs.Note)
     def get(self, request: Request, id: int) -> Response:
         """Open a note."""
@@ -62,10 +65,19 @@ class OneNote(NoteEndpoint):
         actions.edit_note(self.actor, id, actions.Edit(**inputs.NoteEdit.read(request.data)))
         return self.answer(id)
 
-    @extend_schema(responses={200: outputs.Note})
+    @extend_schema(parameters=[inputs.SeenQuery], responses={200: outputs.Note})
     def delete(self, request: Request, id: int) -> Response:
         """Archive a note. A person can restore it."""
-        actions.archive_note(self.actor, id)
+        seen = inputs.Seen.read(request.data) | inputs.SeenQuery.read(request.query_params)
+        actions.archive_note(self.actor, id, **seen)
+        return self.answer(id)
+
+
+class Quotes(NoteEndpoint):
+    @extend_schema(responses={200: outputs.Note})
+    def delete(self, request: Request, id: int) -> Response:
+        """Remove your own words from the note's sources. Needs a person token."""
+        actions.remove_quotes(self.actor, id)
         return self.answer(id)
 
 
@@ -91,11 +103,11 @@ class Share(NoteEndpoint):
 
 
 class ByHand(NoteEndpoint):
-    change: Callable[[Actor, int], Note]
+    change: Callable[..., Note]
 
-    @extend_schema(request=None, responses=outputs.Note)
+    @extend_schema(request=inputs.Seen, responses=outputs.Note)
     def post(self, request: Request, id: int) -> Response:
-        self.change(self.actor, id)
+        self.change(self.actor, id, **inputs.Seen.read(request.data))
         return self.answer(id)
 
 

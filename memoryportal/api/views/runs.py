@@ -5,11 +5,10 @@ from rest_framework.response import Response
 from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
-from memoryportal.core.outages import DiskFull, skipped_during
 from notes import display, resources
 from notes.recall import copies, recall
 from notes.recall.follow_up import recall_again
-from notes.runs import open_run, start_run
+from notes.runs import if_it_can_be_recorded, open_run, start_run
 from notes.skeleton import skeleton
 
 
@@ -21,7 +20,7 @@ class Runs(Endpoint):
     def post(self, request: Request) -> Response:
         """Start a run and get its memory."""
         asked = inputs.NewRun.read(request.data)
-        with skipped_during(DiskFull):
+        with if_it_can_be_recorded():
             run, given = start_run(self.actor, **asked)
             return Response(outputs.Run.of({"id": run.pk, **vars(given)}), 201)
         limits = {name: asked[name] for name in ("query", "max_chars", "paths") if name in asked}
@@ -60,7 +59,7 @@ class RunSync(Endpoint):
         held, full, indexed = (asked.pop(name, []) for name in ("revision", "full", "indexed"))
         copy, run_id = copies.copy_for(actor, actor.project(asked.get("project"))), inputs.NO_RUN
         if asked.get("session"):
-            with skipped_during(DiskFull):
+            with if_it_can_be_recorded():
                 run = open_run(actor, **asked)
                 if full or indexed:
                     copies.record_given(actor, run, full, indexed)
@@ -71,6 +70,8 @@ class RunSync(Endpoint):
 
 
 class Skeleton(Endpoint):
+    queries = (inputs.ProjectQuery,)
+
     @extend_schema(parameters=[inputs.ProjectQuery], responses=outputs.Skeleton)
     def get(self, request: Request) -> Response:
         """The small core of memory: pinned notes, then topics with their counts."""
@@ -79,6 +80,8 @@ class Skeleton(Endpoint):
 
 
 class Rules(Endpoint):
+    queries = (inputs.RulesQuery, inputs.PageQuery)
+
     @extend_schema(
         parameters=[inputs.RulesQuery, inputs.PageQuery], responses=page_of(outputs.Note)
     )

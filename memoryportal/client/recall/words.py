@@ -13,7 +13,7 @@ LEAST_SHARE_OF_BEST = 0.4
 
 _PUNCTUATION = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t\r’“”‘—–…›、。，：；！？（）"
 _FOLDED = {
-    **dict.fromkeys(range(0x300, 0x370)),
+    **dict.fromkeys([*range(0x300, 0x370), *range(0x591, 0x5BE), *range(0x64B, 0x660), 0x640]),
     **dict.fromkeys(map(ord, _PUNCTUATION), " "),
     ord("ı"): "i",
 }

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import QueryDict
 
 from memoryportal.site.overview import overview
 from memoryportal.workspaces.actor import Actor
@@ -30,3 +31,9 @@ class ActorForm(forms.Form):
 def number(posted: str) -> int:
     """An id from a form. Anything else becomes one that no row has."""
     return int(posted) if posted.isdecimal() and len(posted) < 19 else 0
+
+
+def seen_version(posted: QueryDict, note_id: int) -> int | None:
+    """The version of this note that the page showed, which `_seen.html` sends along."""
+    version = posted.get(f"version-{note_id}") or posted.get("version")
+    return number(str(version)) if version else None

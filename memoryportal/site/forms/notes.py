@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.site.forms.base import ActorForm, Choices
+from memoryportal.site.forms.seen import RemembersWhatWasSeen
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
 from notes import search
@@ -120,11 +121,14 @@ class NewNoteForm(NoteForm):
         return scope if scope in ScopeKind.values else ScopeKind.PERSONAL, project
 
 
-class EditNoteForm(NoteForm):
+class EditNoteForm(RemembersWhatWasSeen, NoteForm):
     version = forms.IntegerField(widget=forms.HiddenInput)
+    # The model's filing is no reason to refuse an edit, which leaves it alone.
+    guarded = ("pinned",)
 
     def __init__(self, actor: Actor, note: Note, *args: Any) -> None:
-        initial = {name: getattr(note, name) for name in ("text", "kind", "rationale", "version")}
+        names = ("text", "kind", "rationale", "version", "pinned")
+        initial = {name: getattr(note, name) for name in names}
         initial |= {"topic": note.topic.name, "paths": "\n".join(note.paths)}
         initial["expires_at"] = note.expires_at and note.expires_at.date()
         super().__init__(actor, *args, initial=initial)
@@ -132,11 +136,4 @@ class EditNoteForm(NoteForm):
         self.offer("topic", self.topic_choices())
 
     def changes(self) -> dict[str, Any]:
-        """An untouched topic is no choice of topic, and an untouched day keeps its time."""
-        untouched = {"topic", "expires_at"} - set(self.changed_data)
-        return {name: value for name, value in self.cleaned_data.items() if name not in untouched}
-
-    def catch_up(self) -> None:
-        """The person now sees the current note beside their text, so saving again may win."""
-        self.data = {**{name: self.data.get(name) for name in self.fields}}
-        self.data["version"] = self.initial["version"]
+        return self.edits() | {"version": self.cleaned_data["version"]}

@@ -1,10 +1,11 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.site.forms.seen import RemembersWhatWasSeen
 from memoryportal.workspaces.models import Member, Workspace
 
 
-class SettingsForm(forms.ModelForm[Workspace]):
+class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
     class Meta:
         model = Workspace
         fields = ["name", *Workspace.SETTINGS]
@@ -22,7 +23,7 @@ class SettingsForm(forms.ModelForm[Workspace]):
             "quiet_seconds": _("Seconds until a chat or card is quiet"),
         }
         help_texts = {
-            "max_notes": _("Active and checking notes. Personal ones take half at most."),
+            "max_notes": _("Active, checking and held notes. Personal ones take half at most."),
             "max_followed_notes": _("Kept in line by memoryctl follow, and counted apart."),
             "session_chars": _("The rest comes with the prompts and files that it bears on."),
             "max_topics": _("Agents open no topic past this."),
@@ -47,7 +48,7 @@ class ProjectForm(forms.Form):
     )
 
 
-class CardForm(forms.Form):
+class CardForm(RemembersWhatWasSeen, forms.Form):
     repository = forms.CharField(
         label=_("Repository"),
         required=False,
@@ -58,7 +59,7 @@ class CardForm(forms.Form):
     )
 
 
-class TopicForm(forms.Form):
+class TopicForm(RemembersWhatWasSeen, forms.Form):
     name = forms.CharField(label=_("Name"))
     description = forms.CharField(
         label=_("Description"),

@@ -3,9 +3,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from memoryportal.core.errors import Outdated
 from memoryportal.site import bulk, drawer
 from memoryportal.site.address import Address
-from memoryportal.site.forms.base import number
+from memoryportal.site.forms.base import number, seen_version
 from memoryportal.site.forms.notes import EditNoteForm, NewNoteForm, RestoreForm
 from memoryportal.site.pages import refusals_shown_in, status_of
 from memoryportal.site.screen import render_screen
@@ -46,28 +47,32 @@ def new_note(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
     address, action = Address.of(request, actor), request.POST.get("action", "")
-    current = get_note(actor, note_id)
+    current, version = get_note(actor, note_id), seen_version(request.POST, note_id)
     form = EditNoteForm(actor, current, request.POST if action == "edit" else None)
     restore_form = RestoreForm(request.POST if action == "renew" else None, auto_id="renew_%s")
-    if action == "renew":
+    status = 200
+    try:
         if restore_form.is_valid():
-            actions.restore_note(actor, note_id, **restore_form.cleaned_data)
+            actions.restore_note(actor, note_id, **restore_form.cleaned_data, version=version)
             messages.success(request, bulk.DONE["restore"] % {"count": 1})
             return redirect(address.of_note(note_id))
-    elif action == "edit":
         if form.is_valid():
             with refusals_shown_in(form):
                 actions.edit_note(actor, note_id, actions.Edit(**form.changes()))
                 messages.success(request, _("Note saved."))
                 return redirect(address.of_note(note_id))
-        form.catch_up()
-    elif action == "delete":
-        delete_permanently(actor, note_id)
-        messages.success(request, _("The note has been deleted permanently."))
-        return redirect(str(address))
-    elif request.method == "POST":
-        return redirect(address.of_note(drawer.perform(request, actor, note_id, action)))
+        elif action == "delete":
+            delete_permanently(actor, note_id, version=version)
+            messages.success(request, _("The note has been deleted permanently."))
+            return redirect(str(address))
+        elif request.method == "POST" and action not in ("edit", "renew"):
+            return redirect(address.of_note(drawer.perform(request, actor, note_id, action)))
+    except Outdated as refusal:
+        messages.error(request, str(bulk.CHANGED))
+        status = refusal.status
 
     mark_read(actor, note_id=note_id)
     context = drawer.context(actor, current) | {"edit_form": form, "restore_form": restore_form}
-    return render_screen(request, actor, context, max(status_of(form), status_of(restore_form)))
+    return render_screen(
+        request, actor, context, max(status, *map(status_of, (form, restore_form)))
+    )

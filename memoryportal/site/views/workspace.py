@@ -26,8 +26,9 @@ def limits(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=Workspace.objects.get(pk=actor.workspace.pk))
     if form.is_valid():
         with refusals_shown_in(form):
-            values = dict(form.cleaned_data)
-            administration.change_settings(actor, name=values.pop("name"), values=values)
+            values = form.edits()
+            name = values.pop("name", actor.workspace.name)
+            administration.change_settings(actor, name=name, values=values)
             messages.success(request, _("Saved."))
             return redirect("portal:limits", actor.workspace.slug)
     context = {"section": "settings", "tab": "limits", "form": form}

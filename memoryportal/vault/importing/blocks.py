@@ -10,10 +10,11 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.tree import SyntaxTreeNode
 
+from memoryportal.core import limits
 from memoryportal.vault.importing import wording
 from notes.models import Note
 
-DEEPEST = 40
+DEEPEST = limits.MARKDOWN_DEPTH
 _PARSER = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable("table")
 _WITHOUT_HTML = MarkdownIt("commonmark", {"maxNesting": DEEPEST, "html": False}).enable("table")
 

@@ -8,7 +8,7 @@ from memoryportal.vault.importing.items import Item
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope
 from notes import file_actions
-from notes.models import Event, Note
+from notes.models import Event, Note, Status
 from notes.placements import Placement
 
 
@@ -51,7 +51,7 @@ def awaits_pin(note: Note, item: Item, *, in_old_form: bool = False) -> bool:
     return (
         item.pinned
         and not note.pinned
-        and note.status in Note.COUNTED
+        and note.status in (Status.ACTIVE, Status.CHECKING)
         and (
             not file_actions.was_reworded(note)
             if in_old_form

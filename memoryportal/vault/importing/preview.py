@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Forbidden, Invalid, Refusal
 from memoryportal.vault.importing import reading
 from memoryportal.vault.importing.items import Item, Skipped
@@ -15,7 +16,7 @@ from memoryportal.workspaces.models import ScopeKind
 from notes.models import Note
 from notes.placements import SEPARATOR
 
-MOST_ITEMS = 10_000
+MOST_ITEMS = limits.IMPORT_ITEMS
 # A text of this length means the same under any heading.
 SELF_CONTAINED = 60
 

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
 from memoryportal.vault import note_file
 from memoryportal.vault.importing import documents, reach
@@ -15,7 +16,7 @@ from memoryportal.vault.note_file import NoteFile
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Note, Status
 
-LARGEST_FILE = 500_000
+LARGEST_FILE = limits.IMPORT_FILE
 # At the top of a vault, these hold the past or raw material.
 NOT_KNOWLEDGE = {"logs", "archive", "raw", "templates", "daily"}
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Refusal
 from memoryportal.core.text import digest
 from memoryportal.vault.importing.items import Item
@@ -20,7 +21,7 @@ from notes.models import Link, Source
 from topics.actions import add_topic
 from topics.models import Topic
 
-LARGEST_BATCH = 50
+LARGEST_BATCH = limits.IMPORT_BATCH
 
 
 class Outcome(StrEnum):
