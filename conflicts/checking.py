@@ -9,6 +9,7 @@ from dataclasses import replace
 from conflicts import holding
 from memoryportal.background import jobs, loading
 from memoryportal.background.models import Job
+from memoryportal.judge import differences
 from memoryportal.judge.differences import Difference
 from memoryportal.judge.verdicts import Finding, Known, Relation
 from memoryportal.workspaces.locking import changing
@@ -108,12 +109,17 @@ def judge(
 
 def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
     """Every merge, confirmation and "was rejected before" rests on a finding that passed here."""
-    if finding.relation != Relation.DUPLICATE:
-        return finding
-    difference = twins.difference(note, other)
-    if difference == Difference.CLASH:
-        return replace(finding, relation=Relation.CONFLICT, sure=False)
-    return None if difference else finding
+    difference, texts = twins.difference(note, other), (note.text, other.text)
+    is_likely = finding.relation == Relation.ALIKE and finding.probability >= 0.5
+    if not difference and (
+        finding.relation == Relation.DUPLICATE
+        or (is_likely and differences.are_close(*texts))
+        or differences.differ_in_notation_only(*texts)
+    ):
+        return replace(finding, relation=Relation.DUPLICATE, sure=False)
+    if finding.relation == Relation.CONFLICT or difference == Difference.CLASH:
+        return replace(finding, relation=Relation.CONFLICT)
+    return None
 
 
 def _judge_rationale(note: Note, pins: Sequence[Note]) -> list[Finding]:

@@ -81,7 +81,10 @@ def rank(actor: Actor, query: str, *, status: str = Status.ACTIVE) -> list[int]:
         others = (corpus.note_ids[position] for position in corpus.index.search(query, None))
         found = list(dict.fromkeys([*{int(ids[1])}.intersection(corpus.note_ids), *others]))
     else:
-        found = [corpus.note_ids[place] for place in corpus.index.search(query, _embed(query))]
+        embedder = loading.query_embedder.value
+        is_language = not embedder or embedder.knows_the_words(query)
+        places = corpus.index.search(query, _embed(query), is_language=is_language)
+        found = [corpus.note_ids[place] for place in places]
     now = timezone.now()
     ended = {pk for pk, end in corpus.ends.items() if end <= now and status == Status.ACTIVE}
     return [note_id for note_id in found if note_id not in ended]

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
 USUAL_PORTS = {"http": 80, "https": 443}
-MAX_BODY_BYTES = 20_000_000
+# The preview of a 20 MB import is several times that.
+MAX_BODY_BYTES = 250_000_000
 MAX_LINE_BYTES = 65_536
 MAX_HEADERS = 200
 

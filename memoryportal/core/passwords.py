@@ -21,12 +21,13 @@ _KEY = r"(?:secret|token|bearer|credentials?|(?<![a-z])key|apikey|anahtar[a-zç�
 _STATES = r"\s*(?:[:=]|->|→|—)|\s(?:is|lautet)\b:?"
 _IS = rf"(?:{_STATES}|は|是|为|는|\s(?:are|was|ist|est?|è|é|är|هي|now|şu|ise|de|da|artık)\b:?)"
 _VALUE = r"""(?P<value>"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”|[^\s、。，]+)"""
-_OF_WHAT = rf"\s(?:for|of|on|to|für|de|del|du|da|do|для|от)\s(?:\S+\s){{0,4}}?\S+?(?={_IS})"
+_FOR = r"(?:for|of|on|to|für|de|del|du|da|do|для|от)"
+_OF_WHAT = rf"\s{_FOR}\s(?:\S{{1,60}}+\s){{0,12}}?\S{{1,60}}?(?={_IS})"
 
 _ASSIGNMENTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"://[^\s/:@]*:(?P<value>[^\s/]+)@",
+        r"://[^\s/:@]*+:(?P<value>[^\s/]+)@",
         r"\bcurl\b.{0,300}\s(?:-u|--user)\s*[^\s:]+:(?P<value>\S+)",
         r"\bmysql\w*(?:\s-\S+(?:\s\w+)?){0,9}\s(?-i:-p)(?P<value>\S+)",
         rf"(?:\bsshpass\s-p|\bredis-cli\b.{{0,100}}\s-a|\bidentified by)\s*{_VALUE}",
@@ -34,6 +35,15 @@ _ASSIGNMENTS = [
     )
 ]
 _KEY_STATED = re.compile(rf"{_KEY}[\"']?(?:{_OF_WHAT})?{_IS}*\s*{_VALUE}", re.IGNORECASE)
+_ACCOUNT = r"(?:admin\w{0,8}|root|user|guest|postgres|sa|test|demo|yönetici|kullanıcı)"
+_LOGIN = r"(?:creds?|credentials?|log-?ins?|giriş bilgi\w{1,8}|kimlik bilgi\w{1,8}|zugangsdaten)"
+# A name and its password, with nothing between them but a slash or a colon.
+_PAIR = re.compile(
+    rf"(?:\b(?P<login>{_LOGIN})(?:[^\n:/]{{0,60}}?(?::|\s(?:are|is|with)))?\s++[`\"']?[\w.@-]{{1,60}}+"
+    rf"|(?<![\w/.:-]){_ACCOUNT})"
+    rf"[`\"']?(?P<joint>\s/\s|:|/)(?P<value>[^\s/:]{{6,60}}+)(?![/:])",
+    re.IGNORECASE,
+)
 _TOKEN_IN_URL = re.compile(r"://[0-9A-Za-z]{24,}@")
 _MENTION = re.compile(
     rf"(?:{_PASSWORD}|(?P<short>{_SHORT_FOR_PASSWORD}))(?![a-zçğıöşü@])", re.IGNORECASE
@@ -51,9 +61,21 @@ def states_credential(text: str) -> bool:
     return (
         any(values.is_literal(_bare(value)) for value in assigned)
         or any(values.is_key(_bare(match["value"])) for match in _KEY_STATED.finditer(text))
+        or any(map(_is_a_login, _PAIR.finditer(text)))
         or bool(_TOKEN_IN_URL.search(text))
         or any(_gives_password(text, mention) for mention in _MENTION.finditer(text))
     )
+
+
+def _is_a_login(pair: re.Match[str]) -> bool:
+    value = _bare(pair["value"])
+    if not values.could_be_password(value):
+        return False
+    if pair["joint"] == " / " or (pair["login"] and pair["joint"] == ":"):
+        is_word = len(value) >= 13 and values.is_odd_word(value)
+        return values.is_mixed(value) or is_word or bool(pair["login"] and value.isdecimal())
+    # Without spaces it may be a path or a cache key.
+    return bool(pair["login"] or pair["joint"] == ":") and values.is_unmistakable(value)
 
 
 def _gives_password(text: str, mention: re.Match[str]) -> bool:

@@ -27,7 +27,8 @@ _DESCRIPTION = re.compile(
     | private|unique|empty|blank|wrong|weak|strong|short|long|hidden|unknown|incorrect|invalid
     |valid|correct|random|temporary|necessary|enough|unset|lost|stolen|forgotten|public|safe|reset
     |insecure|secure|different|vault|bitwarden|keychain|lastpass|keepass|bcrypt|scrypt|never|there
-    |missing|absent|present|important|gone|yours|theirs|plaintext|geheim|falsch|verplicht|yasak""",
+    |irrelevant|redundant|identical|missing|absent|present|important|gone|yours|theirs
+    |plaintext|geheim|falsch|verplicht|yasak""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -65,7 +66,7 @@ def is_unmistakable(value: str) -> bool:
 def is_key(value: str) -> bool:
     if re.fullmatch(r"[0-9a-fA-F]{24,}", value):
         return True
-    longest_piece = max(re.split("[-_./]", value), key=len)
+    longest_piece = max(re.split("[-_./:{}<>|]", value), key=len)
     changes = len(re.findall(r"\d+", longest_piece))
     is_name = changes < 2 and not re.fullmatch(r"[a-z]+\d{2,}[a-z]?", value)
     return len(value) >= 8 and could_be_password(value) and is_mixed(longest_piece) and not is_name

@@ -20,6 +20,8 @@ class Reach:
     least_share_of_closest: float
 
 
+# Of being a duplicate or a conflict, where the model cannot say which.
+RELATED = 0.9
 QUICK = Reach(3, 0.6)
 THOROUGH = Reach(8, 0.45)
 # Many notes may contradict one new pin, and a copy of the pin among them must not hide those.
@@ -81,4 +83,6 @@ def findings(readings: Sequence[Reading], thresholds: Thresholds) -> list[Findin
             found.append(Finding(reading.position, Relation.CONFLICT, reading.conflict, sure))
         elif reading.duplicate >= thresholds.duplicate:
             found.append(Finding(reading.position, Relation.DUPLICATE, reading.duplicate, False))
+        elif reading.duplicate >= 0.5 or reading.duplicate + reading.conflict >= RELATED:
+            found.append(Finding(reading.position, Relation.ALIKE, reading.duplicate, False))
     return sorted(found, key=lambda finding: -finding.probability)

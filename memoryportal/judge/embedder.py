@@ -30,6 +30,14 @@ class Embedder:
             features = self._model.features(texts)
         return project(features, self._projection)
 
+    def knows_the_words(self, text: str) -> bool:
+        """Its vocabulary has words in long pieces, and random letters in ones and twos."""
+        if not text.isascii():
+            return True
+        with self._lock:
+            pieces = self._model.count_tokens(text)
+        return sum(map(str.isalpha, text)) >= 3 * pieces
+
 
 def project(features: Tensor, projection: Mapping[str, Tensor]) -> Vector:
     return functional.normalize((features - projection["centre"]) @ projection["matrix"]).numpy()

@@ -48,6 +48,9 @@ class MiniLM:
         with sources.reading(sources.EMBEDDING_MODEL):
             return cls(directory, for_queries=for_queries)
 
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
     def features(self, texts: Sequence[str]) -> Tensor:
         """For each text, the unit mean of every pooled layer, side by side."""
         tokens = [self._tokenizer.encode(_quietened(text)).ids for text in texts]

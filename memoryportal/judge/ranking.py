@@ -13,6 +13,8 @@ Vector: TypeAlias = NDArray[np.float32]
 _WORD_WEIGHT = 0.35
 _LEAST_COVERAGE = 0.15
 _LEAST_SIMILARITY = 0.15
+# Random letters come as close as 0.3 to some note.
+_LEAST_FOR_NONSENSE = 0.4
 _LEAST_SHARE_OF_BEST = 0.4
 # A note with this much of the query is listed, however much better the best one is.
 _AMPLE_COVERAGE = 0.6
@@ -26,10 +28,13 @@ class Index:
         self._embedded = np.array([vector is not None for vector in vectors], dtype=bool)
         self._matrix = np.array([vector for vector in vectors if vector is not None], np.float32)
 
-    def search(self, query: str, query_vector: Vector | None) -> list[int]:
+    def search(
+        self, query: str, query_vector: Vector | None, *, is_language: bool = True
+    ) -> list[int]:
         """The notes that match, best first."""
         coverage, similarity = self._signals(query, query_vector)
-        matches = (coverage >= _LEAST_COVERAGE) | (similarity >= _LEAST_SIMILARITY)
+        least = _LEAST_SIMILARITY if is_language or coverage.any() else _LEAST_FOR_NONSENSE
+        matches = (coverage >= _LEAST_COVERAGE) | (similarity >= least)
         if not query.strip() or not matches.any():
             return []
         scores = similarity + _WORD_WEIGHT * coverage

@@ -17,6 +17,8 @@ class Known:
 class Relation(StrEnum):
     CONFLICT = "conflict"
     DUPLICATE = "duplicate"
+    # About the same matter, but short of either threshold. Their words must decide.
+    ALIKE = "alike"
 
 
 @dataclass(frozen=True)

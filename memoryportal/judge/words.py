@@ -5,6 +5,8 @@ import unicodedata
 
 import Stemmer
 
+from memoryportal.core.unicode import normalized
+
 # With the vowel marks of Hebrew and Arabic, which people mostly leave out, and Arabic's filler.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670]")
 # Letters that Unicode does not decompose into a base letter and an accent.
@@ -26,9 +28,9 @@ def fold(text: str) -> str:
     """Drop case and diacritics, so that İ, I, ı and i all compare equal."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    bare = _ACCENTS.sub("", normalized("NFKD", text).casefold())
     plain = _UNDECOMPOSED.sub(lambda letter: _PLAIN_LETTERS[letter[0]], bare)
-    return unicodedata.normalize("NFC", plain)
+    return normalized("NFC", plain)
 
 
 def terms(text: str) -> list[str]:

@@ -93,7 +93,7 @@ class Writer:
         clean = drafts.clean(self.actor, draft)
         first = Source.objects.filter(retry_key=clean.source.retry_key).first()
         if first is None:
-            return gate.submit(self.actor, draft)
+            return gate.submit(self.actor, draft, suggest=False)
         note = first.note
         untouched = note.version == 1 and note.sources.count() == 1 and not note.is_retired
         if untouched and note.scope == clean.scope and note.pinned == clean.pinned:
@@ -103,7 +103,7 @@ class Writer:
             return gate.Decision(gate.Outcome.CREATED, note)
         if first.request_digest != clean.source.request_digest:
             draft = replace(draft, idempotency_key="")
-        return gate.submit(self.actor, draft)
+        return gate.submit(self.actor, draft, suggest=False)
 
     def _open_project_and_topic(self, file: NoteFile) -> None:
         """A vault that moves to another workspace brings those of its notes along."""

@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 
 import yaml
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
@@ -15,6 +17,7 @@ _CLOSING = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)\Z)[a-z][\w-]*(?: [\w-]+)*", re.I)
 # JSON leaves these as they are, but YAML refuses them or takes them for line breaks.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*+"?')
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False, "": None}
 
 
@@ -79,14 +82,35 @@ class Page:
         return "".join(source for name, source in self.sources.items() if name not in names)
 
 
+def has_only_properties(source: str) -> bool:
+    lines = [line for line in source.split("\n") if line.strip()]
+    return bool(lines) and all(re.match(r"[a-z][\w-]*+:(?: |$)|\s++\S|- ", line) for line in lines)
+
+
+def is_too_deep(source: str) -> bool:
+    """PyYAML takes quadratic time over brackets that stay open."""
+    steps = (
+        (mark in "[{") - (mark in "]}") for mark in re.findall(r"[][{}]", _QUOTED.sub("", source))
+    )
+    return max(accumulate(steps), default=0) > limits.MARKDOWN_DEPTH
+
+
 def parse(content: str) -> Page:
-    line_end = r"\r+\n" if "\n" in content else r"\r"
+    line_end = r"(?<!\r)\r+\n" if "\n" in content else r"\r"
     content = re.sub(line_end, "\n", content.removeprefix("\ufeff"))
     if not (opening := _OPENING.match(content)):
         return Page(content.strip(), {}, {})
     if not (closing := _CLOSING.search(content, opening.end())):
         raise Invalid(_("The front matter has no closing line of three hyphens."))
     source = content[opening.end() : closing.start()]
+    # A template or a plugin may add a second block.
+    again = _OPENING.match(content, closing.end())
+    if again and (last := _CLOSING.search(content, again.end())):
+        more = content[again.end() : last.start()]
+        if has_only_properties(more) and content[last.end() :].strip():
+            source, closing = source + more, last
+    if len(source) > limits.FRONT_MATTER or is_too_deep(source):
+        raise Invalid(_("The front matter is too long, or nested too deeply."))
     pairs = _pairs(source, first_line=opening[0].count("\n") + 1)
     names = [str(key.value).lower() for key, _value in pairs]
     if len(set(names)) < len(names):

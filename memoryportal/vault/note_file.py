@@ -6,11 +6,17 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
+from django.utils.translation import gettext_lazy as _
+
 from memoryportal.core.errors import Invalid
 from memoryportal.vault import front_matter
 from notes.models import Kind
 from notes.placements import Placement
 
+CONFLICT_MARKERS = _("It holds Git's conflict markers. Resolve the conflict first.")
+CONFLICTED_COPY = _(
+    "It is a sync tool's conflicted copy. Take what is right into the original, and delete it."
+)
 # The broader `type` that other vault tools know.
 TYPES = {Kind.FACT: "knowledge", Kind.REFERENCE: "knowledge", Kind.DECISION: "decision"}
 _PROPERTIES = frozenset(

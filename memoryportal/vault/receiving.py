@@ -9,13 +9,14 @@ from memoryportal.client.vault import layout
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid, NotFound, Refusal
 from memoryportal.core.text import clean_text
-from memoryportal.vault import adding, editing, linking, note_file
+from memoryportal.vault import adding, editing, linking, markup, note_file
 from memoryportal.vault.identity import require_mark
 from memoryportal.vault.note_file import NoteFile
 from memoryportal.vault.results import Outcome, Result
 from memoryportal.workspaces.actor import Actor
-from notes import actions, fields
+from notes import actions, ceiling, fields
 from notes.access import get_note
+from notes.drafts import too_many_links
 
 EXTRA_LIMIT = limits.OWN_PROPERTIES
 
@@ -44,7 +45,8 @@ def syncing_as(actor: Actor, mark: str, as_person: bool | None) -> Actor:
 def receive(actor: Actor, change: Change, *, attempt: str) -> Result:
     """`attempt` stays the same until a sync has finished, so that a retry repeats nothing."""
     try:
-        return _receive(actor, change, attempt)
+        with ceiling.all_or_nothing(actor.workspace):
+            return _receive(actor, change, attempt)
     except Refusal as refusal:
         return Result(Outcome.REFUSED, change.note, [refusal.message])
 
@@ -65,7 +67,16 @@ def _receive(actor: Actor, change: Change, attempt: str) -> Result:
         return _archive(actor, change.note or 0, base)
     if not layout.is_note(change.path):
         raise Invalid(_("This name would break links or a checkout. Rename the file."))
+    if change.note is None and layout.is_conflicted_copy(change.path):
+        raise Invalid(str(note_file.CONFLICTED_COPY))
+    if markup.conflict_line(change.content) and not markup.conflict_line(change.base or ""):
+        raise Invalid(str(note_file.CONFLICT_MARKERS))
     file = note_file.parse(change.content)
+    # What the portal wrote is the note's own text, whatever it looks like.
+    if (base.text if base else file.is_exported and file.text) != file.text:
+        file = replace(file, text=markup.without_markup(file.text).strip())
+    if max(len(file.related), len(file.resources)) > limits.LINKS:
+        raise too_many_links()
     # These two stay in the vault, and so reach its history without passing the gate.
     fields.place(change.path)
     clean_text(file.extra, field="front matter", limit=EXTRA_LIMIT, is_id=True)

@@ -64,7 +64,13 @@ def test_a_bad_note_is_refused_with_its_cause_and_nothing_is_stored(
 
 @pytest.mark.parametrize(
     "body",
-    [{"project": "nowhere"}, {"mode": "dance"}, {"max_chars": 0}, {"query": "\x00"}, {"client": 1}],
+    [
+        {"project": "nowhere"},
+        {"mode": "dance"},
+        {"max_chars": 0},
+        {"session": "\x00"},
+        {"client": 1},
+    ],
 )
 def test_a_bad_run_is_refused_by_field(cast, body):
     response = cast.agent.send("POST", "runs", body)
@@ -72,7 +78,7 @@ def test_a_bad_run_is_refused_by_field(cast, body):
     assert next(iter(body)) in response.json()["error"]["message"]
 
 
-@pytest.mark.parametrize("name", ["q", "topic", "project", "kind"])
+@pytest.mark.parametrize("name", ["topic", "project", "kind"])
 def test_nul_in_a_query_string_is_refused(cast, name):
     assert refusal(cast.agent.get("notes", **{name: "a\x00"})) == (400, "invalid")
 

@@ -26,7 +26,7 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.answer(*self.server.usual_answer(route, request.body))
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def answer(self, status, body, **headers):
         content = body if isinstance(body, bytes) else json.dumps(body).encode()

@@ -10,12 +10,17 @@ from notes.recall import recall
 from topics.actions import topics_with_counts
 
 # Texts of one row say the same, and contradict those of the other rows.
-ROWS = [["pnpm", "only pnpm"], ["npm", "only npm"], ["yarn"]]
+ROWS = [["pnpm", "use pnpm"], ["npm", "use npm"], ["yarn"]]
 TEXTS = [text for row in ROWS for text in row] + ["ruff", "mypy"]
+# The model takes these for paraphrases.
+VALUES = ["wait 30 s", "wait 30 ms"]
+TEXTS += VALUES
 CEILING = 8
+SAID = ("text", "rationale", "paths", "expires_at")
 FIELDS = (
     *("pk", "text", "kind", "status", "pinned", "dictated", "topic", "filed_by", "kind_stated"),
     *("scope", "scope__owner", "scope__project"),
+    *("rationale", "confirmed", "paths", "expires_at", "version"),
 )
 
 
@@ -46,7 +51,8 @@ def pins_are_untouched(before, after):
     for old in before.values():
         if old.pinned and old.status == Status.ACTIVE:
             new = after[old.pk]
-            assert (new.text, new.scope, new.pinned) == (old.text, old.scope, True)
+            for name in ("text", "rationale", "paths", "expires_at", "scope", "pinned"):
+                assert getattr(new, name) == getattr(old, name)
             assert new.status == old.status or (old.dictated and new.status in Note.LIVE)
             assert new.topic == old.topic or old.filed_by == "nobody"
             assert new.kind == old.kind or not old.kind_stated
@@ -75,11 +81,21 @@ def every_change_is_in_the_history(before, after, since):
     events = list(NoteEvent.objects.filter(pk__gt=since).values_list("note", "earlier_text"))
     for new in after.values():
         old = before.get(new.pk)
-        shown = ("text", "kind", "status", "pinned", "topic", "scope")
+        shown = ("text", "kind", "status", "pinned", "topic", "scope", "confirmed", *SAID)
         if not old or any(getattr(old, name) != getattr(new, name) for name in shown):
             assert new.pk in dict(events)
         if old and old.text != new.text:
             assert (new.pk, old.text) in events
+        for name in SAID:
+            if old and getattr(old, name) != getattr(new, name):
+                assert new.version > old.version
+                entries = NoteEvent.objects.filter(pk__gt=since, note=new.pk)
+                assert getattr(old, name) in entries.values_list(f"earlier_{name}", flat=True)
+
+
+def no_merge_changes_a_value():
+    merged = Note.objects.filter(merged=True).values_list("text", "superseded_by__text")
+    assert set(VALUES) not in map(set, merged)
 
 
 def conflicts_and_the_ceiling_are_sound(notes):
@@ -114,6 +130,9 @@ def no_hidden_note_shows(actor, notes):
     mine = {pk for pk, note in notes.items() if note.scope__owner in (None, actor.member.pk)}
     shown = display.show_many(actor, notes)
     assert {item.note.pk for item in shown} == mine
+    # A dictation's quote names its speaker.
+    quotes = {source.quote for item in shown for source in item.sources if source.dictated}
+    assert quotes <= {"", f"said by {actor.member}"}
     named = {link.note_id for item in shown for link in item.links}
     named |= set(search.find(actor, search.Filters(q=" ".join(TEXTS), status="all")))
     named |= set(actor.member.notifications.values_list("note_id", flat=True))

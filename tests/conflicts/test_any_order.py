@@ -1,4 +1,4 @@
-"""No order of changes, by people, agents and the model, breaks one of the four promises."""
+"""No order of changes, by people, agents and the model, breaks one of the promises."""
 
 from contextlib import suppress
 
@@ -12,7 +12,7 @@ from conflicts import resolution
 from conflicts.models import Keep
 from memoryportal.background import jobs, loading
 from memoryportal.core.cache import RevisionCache
-from memoryportal.core.errors import MemoryFull, NotFound, Refusal
+from memoryportal.core.errors import MemoryFull, NotFound, Outdated, Refusal
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Workspace
 from notes import actions, gate, sharing
@@ -35,6 +35,7 @@ PEOPLE = st.sampled_from(["admin", "owner"])
 ACTORS = st.tuples(PEOPLE, st.sampled_from(["agent", "person"]))
 PLACES = st.sampled_from([{"scope": "workspace"}] * 2 + [{"project": "api"}, {}])
 TEXT = st.sampled_from(TEXTS)
+MORE = st.sampled_from([{}, {}, {"rationale": "it is quick"}, {"expires_at": "2999-01-01"}])
 # Counts back from the newest note, or conflict.
 WHICH = st.integers(0, 5)
 
@@ -86,13 +87,14 @@ class Memory(RuleBasedStateMachine):
         if gone := before.keys() - self.notes.keys():
             assert DeletedNote.objects.filter(pk__in=gone).count() == len(gone)
         if self.notes != before:
+            promises.no_merge_changes_a_value()
             promises.conflicts_and_the_ceiling_are_sound(self.notes)
             actor = self.actor("owner", "agent")
             promises.a_run_gets_exactly_its_active_notes(actor, actor.project("api"), self.notes)
         return self.notes
 
     def post(self, who, text, place, **more):
-        self.attempt(who, gate.submit, Draft(text=text, quote="q", **place, **more))
+        self.attempt(who, gate.submit, Draft(text=text, quote=f"said by {who[0]}", **place, **more))
 
     @initialize(sure=st.booleans(), pinned=TEXT, private=TEXT)
     def begin(self, sure, pinned, private):
@@ -102,13 +104,56 @@ class Memory(RuleBasedStateMachine):
                     self.model.contradict(one, other, sure=sure)
                 elif row_of(one) is not None and row_of(one) == row_of(other):
                     self.model.paraphrase(one, other)
+        self.model.paraphrase(*promises.VALUES)
         self.model.filings = {"pnpm": ("Code", "rule"), "ruff": ("Writing", "lesson")}
         self.post(("owner", "agent"), private, {})
         self.post(("admin", "person"), pinned, {"scope": "workspace"}, kind="rule")
 
-    @rule(who=ACTORS, text=TEXT, place=PLACES, kind=st.sampled_from(["rule", "fact", ""]))
-    def write(self, who, text, place, kind):
-        self.post(who, text, place, kind=kind)
+    @rule(
+        who=ACTORS, text=TEXT, place=PLACES, kind=st.sampled_from(["rule", "fact", ""]), more=MORE
+    )
+    def write(self, who, text, place, kind, more):
+        self.post(who, text, place, kind=kind, **more)
+
+    @rule(who=ACTORS, which=WHICH, more=MORE)
+    def amend(self, who, which, more):
+        self.attempt_on_note(who, actions.edit_note, which, actions.Edit(**more))
+
+    @rule(which=WHICH, change=st.sampled_from(BY_HAND))
+    def act_on_a_version_that_is_gone(self, which, change):
+        if note := self.notes.get(self.pick(which)):
+            who = (self.manager_of(note), "person")
+            assert isinstance(
+                self.attempt(who, change, note.pk, version=note.version - 1), Outdated
+            )
+
+    @rule(which=WHICH)
+    def go_stale(self, which):
+        unused = Note.objects.filter(pk=self.pick(which), status="active", pinned=False)
+        unused.update(status="stale")
+        self.notes = promises.all_notes()
+
+    @rule(which=WHICH)
+    def archive_and_undo(self, which):
+        note = self.notes.get(self.pick(which))
+        if note and note.status not in Note.RETIRED:
+            who = (self.manager_of(note), "person")
+            assert not self.attempt(who, actions.archive_note, note.pk)
+            if not self.attempt(who, actions.restore_note, note.pk):
+                # With no pin left to meet, a check is over.
+                allowed = {note.status, "active"} if note.status == "checking" else {note.status}
+                assert self.notes[note.pk].status in allowed
+
+    @rule(which=WHICH)
+    def accept_a_proposal(self, which):
+        if waiting := list(sharing.proposals(self.actor("admin"))):
+            proposal = waiting[which % len(waiting)]
+            now = self.notes[proposal.note_id]
+            assert (proposal.text, proposal.rationale) == (now.text, now.rationale)
+            self.attempt(("admin", "person"), sharing.accept, proposal.pk)
+
+    def manager_of(self, note):
+        return "owner" if note.scope__owner == self.cast.owner.member_id else "admin"
 
     @rule(name=PEOPLE, text=TEXT, place=PLACES)
     def dictate(self, name, text, place):
@@ -171,7 +216,7 @@ class Memory(RuleBasedStateMachine):
                 self.can_be_undone(note)
 
     def can_be_undone(self, note):
-        manager = self.actor("owner" if note.scope__owner == self.cast.owner.member_id else "admin")
+        manager = self.actor(self.manager_of(note))
         with transaction.atomic(), suppress(MemoryFull):
             assert actions.restore_note(manager, note.pk).status in Note.LIVE
             transaction.set_rollback(True)

@@ -113,15 +113,32 @@ def test_archiving_a_held_note_takes_the_flag_off_the_pin(cast, pin, held):
     assert not cast.agent.note(pin)["flagged"]
 
 
-def test_at_the_ceiling_a_swap_works_and_keeping_both_does_not(cast, held):
-    cast.configure(max_notes=1)
-    assert refusal(decide(cast.admin.by_hand, "both")) == (409, "memory_full")
-    assert decide(cast.admin.by_hand, "new").status_code == 200
-    assert cast.agent.texts() == [NPM]
+@pytest.mark.parametrize(("keep", "active"), [("new", [NPM]), ("both", [NPM, PNPM])])
+def test_a_held_note_has_its_place_so_the_ceiling_stops_no_decision(cast, held, keep, active):
+    cast.configure(max_notes=2)
+    assert decide(cast.admin.by_hand, keep).status_code == 200
+    assert cast.agent.texts() == active
 
 
-def test_a_note_let_go_at_the_ceiling_is_archived_and_admins_hear_of_it(cast, pin, held):
-    cast.configure(max_notes=1)
-    cast.admin.by_hand.post(f"notes/{pin}/unpin")
-    assert cast.agent.status(held) == "archived"
-    assert cast.admin.agent.results("notifications")[0]["kind"] == "no_room"
+def test_held_notes_count_against_the_ceiling(cast, pin):
+    cast.configure(max_notes=6)
+    body = {"scope": "workspace", "conflicts_with": pin}
+    answers = [cast.agent.post("notes", text=f"Use npm {n}", **body).status_code for n in range(30)]
+    assert answers == [201] * 5 + [409] * 25
+
+
+def test_undoing_the_archiving_of_a_held_note_holds_it_again(cast, pin, held):
+    cast.admin.by_hand.delete(f"notes/{held}")
+    assert cast.admin.by_hand.post(f"notes/{held}/restore").json()["status"] == "conflicted"
+    assert [c["pinned_note"]["id"] for c in cast.agent.results("conflicts")] == [pin]
+
+
+def test_both_are_right_says_so_if_another_conflict_will_still_hold_the_note(cast, scripted, held):
+    def page():
+        return cast.admin.browser.get(f"/w/team/notes/{held}/").text
+
+    assert "Both notes are active" in page()
+    scripted.contradict("Use yarn", NPM)
+    cast.pin("Use yarn")
+    run_jobs()
+    assert "until its other conflict is decided" in page() and "Both notes are active" not in page()

@@ -1,6 +1,7 @@
 import base64
 import random
 import string
+import textwrap
 import uuid
 
 import pytest
@@ -77,6 +78,11 @@ def test_a_stated_password_is_found(frame, value):
         "We changed the admin password to {}",
         "The password we use is {}",
         "Staging login: admin / {}",
+        "The password for the shared printer on the second floor is {}",
+        "Grafana is at grafana.internal, admin / {}",
+        "creds: user:{}",
+        "Staging credentials are ada@example.com / {}",
+        "giriş bilgileri: ada / {}",
         "密码为{}",
         "Sunucunun parolası {}'dir.",
         "Wi-Fi şifremiz artık {} oldu",
@@ -88,6 +94,19 @@ def test_a_stated_password_is_found(frame, value):
 @pytest.mark.parametrize("value", [password(), "tulip" + "42"])
 def test_a_password_in_running_prose_is_found(frame, value):
     assert holds_secret(frame.format(value))
+
+
+@pytest.mark.parametrize("gap", ["", " ", "-"])
+def test_a_card_number_is_found_by_its_check_digit(gap):
+    start = "45" + made_up(13, string.digits)
+    numbers = [gap.join(textwrap.wrap(f"{start}{last}", 4)) for last in range(10)]
+    assert sum(holds_secret(f"Pay for the domain with {number}.") for number in numbers) == 1
+
+
+@pytest.mark.parametrize("place", range(1_500, 2_300, 37))
+def test_a_secret_is_found_wherever_a_long_text_is_cut_into_windows(place):
+    filler = "and so on " * 500
+    assert holds_secret(f"{filler[:place]} the password of the NAS is {password()} {filler}")
 
 
 def test_invisible_characters_hide_no_key():
@@ -119,6 +138,14 @@ def test_nearly_all_random_strings_of_no_vendor_are_found():
         "Şifre 2024'te değişti",
         "Das Passwort ist abgelaufen.",
         "The cache key is user123",
+        "The cache key is user:123:profile:v2",
+        "Redis key: session:{user_id}:v2",
+        "Run 20231108T142233_AddSha256IdxToS3Objects first",
+        "See 2024_03_12_094512_CreateOAuth2PkceS256Table",
+        "The login page is admin/login2",
+        "The password for users who sign in with SSO is irrelevant.",
+        "Pay with the test card " + "4242 " * 4,
+        "The order is 1234 5678 9012 3456",
         "Login is down on port 8080",
         "The password is stored in 1Password under Staging.",
         "The admin password is in the vault.",

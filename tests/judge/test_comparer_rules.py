@@ -47,9 +47,11 @@ def test_findings_pass_a_threshold_and_come_strongest_first():
         Reading(1, conflict=0.4, duplicate=0.5),
         Reading(2, conflict=0.0, duplicate=0.9),
         Reading(3, conflict=0.99, duplicate=0.0),
+        Reading(4, conflict=0.4, duplicate=0.4),
     ]
     assert findings(readings, Thresholds(conflict=0.6, sure_conflict=0.98, duplicate=0.8)) == [
         Finding(3, Relation.CONFLICT, 0.99, sure=True),
         Finding(2, Relation.DUPLICATE, 0.9, sure=False),
         Finding(0, Relation.CONFLICT, 0.7, sure=False),
+        Finding(1, Relation.ALIKE, 0.5, sure=False),
     ]

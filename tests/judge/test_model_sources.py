@@ -1,12 +1,15 @@
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from memoryportal.judge import sources
 from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.sources import EMBEDDING_MODEL, ModelUnavailable, locate
+from tests.client.recorder import Recorder
+from tests.support.made_up import made_up
 
 FILES = (sources.CONFIG, sources.TOKENIZER, sources.WEIGHTS)
 
@@ -16,7 +19,7 @@ def downloads(monkeypatch):
     """Starts from an empty cache, and records downloads instead of making them."""
     made = []
 
-    def download(name, file, revision):
+    def download(name, file, revision, token):
         made.append((name, file, revision))
         return f"/cache/{file}"
 
@@ -85,3 +88,18 @@ def test_the_modules_that_requests_use_do_not_load_torch():
         "sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+
+
+def test_a_download_sends_neither_the_machines_login_nor_telemetry():
+    heard = []
+
+    def record(handler):
+        heard.append(str(handler.headers).lower())
+        handler.answer(404, b"")
+
+    fetch = "from memoryportal.judge.sources import *; locate(EMBEDDING_MODEL, None)"
+    with Recorder() as hub, TemporaryDirectory() as home:
+        hub.scripts["config.json"] = record
+        environment = {"HF_HOME": home, "HF_ENDPOINT": hub.url, "HF_TOKEN": made_up(30)}
+        subprocess.run([sys.executable, "-c", fetch], env=environment, capture_output=True)
+    assert heard and not any("authorization" in each or "torch/" in each for each in heard)

@@ -64,7 +64,7 @@ def test_the_source_shows_card_and_comment_and_nothing_is_pinned(cast, report, w
     report("comment", id="c9", url="https://tracker.example/ENG-12#c9", project="api")
     report("agent_reply", final=True)
     wait(0)
-    [note] = cast.agent.results("notes")
+    [note] = cast.admin.agent.results("notes")
     assert (note["project"], note["pinned"]) == ("api", False)
     shown = [note["source"][key] for key in ("channel", "place", "spot", "member", "quote")]
     assert shown == ["card", "ENG-12", "c9", "admin", CORRECTION]
@@ -110,7 +110,7 @@ def test_a_comment_belongs_to_its_author(cast, report, wait, scripted):
 @pytest.mark.parametrize("author", ["stranger", "outsider"])
 def test_a_comment_by_no_member_is_not_even_stored(cast, report, author):
     assert cast.outsider
-    assert report("comment", author=author).json() == {"accepted": 1}
+    assert report("comment", author=author).json() == {"accepted": 0}
     assert tables_holding(CORRECTION) == []
 
 

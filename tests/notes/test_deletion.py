@@ -60,7 +60,7 @@ def test_neither_a_token_nor_a_member_deletes_a_shared_note(cast):
 def test_other_notes_keep_the_rest_of_their_quotes_and_history(cast):
     pin = cast.pin("test")
     other = cast.agent.add("Ship", project="api", conflicts_with=pin)
-    quoted = cast.agent.add("Run the latest", quote="Run the latest tests, then test again")
+    quoted = cast.agent.add("Run the latest", quote="Run the latest test again. Test. Ship.")
     delete_permanently(cast.admin.actor, pin)
-    assert cast.agent.note(quoted)["source"]["quote"] == "Run the latest tests, then … again"
+    assert cast.agent.note(quoted)["source"]["quote"] == "Run the latest test again. …. Ship."
     assert "conflicted" in cast.agent.events(other)

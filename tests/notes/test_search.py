@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.cast import refusal
+from tests.support.cast import refusal, run_jobs
 
 DEPLOY, LIGHT = "Dağıtım salı yapılır", "İzmir ofisinde ışık yok"
 
@@ -52,3 +52,24 @@ def test_lists_come_in_pages(cast):
     second = cast.agent.client.get(first["next"]).json()
     assert (first["count"], second["next"]) == (3, None)
     assert [note["text"] for note in first["results"] + second["results"]] == ["c", "b", "a"]
+
+
+def test_an_arabic_word_is_found_without_its_vowel_marks(cast):
+    cast.agent.add("نُرْسِلُ الفَاتُورَةَ شهريا")
+    assert len(cast.agent.texts(q="الفاتورة")) == 1
+
+
+def test_a_hash_and_a_number_find_that_note_unless_it_is_hidden(cast):
+    shared, hidden = cast.agent.add("Use pnpm"), cast.admin.agent.add("Mine", scope="personal")
+    assert cast.agent.texts(q=f"#{shared}") == ["Use pnpm"]
+    assert cast.agent.texts(q=f"#{hidden}") == []
+
+
+@pytest.mark.model
+def test_nonsense_finds_nothing_and_a_word_of_like_meaning_still_does(cast, real_models):
+    for text in ("Use pnpm", "Dogs are welcome in the office", "Ship on Mondays", "Run ruff"):
+        cast.agent.add(text, kind="fact", topic="Code")
+    run_jobs()
+    for query in ("asdfghjkl", "zxqv wkpt", "qwrtp", "zzzzqqq", "blorp snarf"):
+        assert cast.agent.texts(q=query) == []
+    assert cast.agent.texts(q="pets")[0] == "Dogs are welcome in the office"

@@ -2,6 +2,7 @@ import pytest
 
 from notes import sharing
 from notes.deletion import delete_permanently
+from notes.models import Proposal
 from tests.support.cast import refusal
 
 PAGE = "/w/team/proposals/"
@@ -47,12 +48,40 @@ def test_a_members_proposal_is_shared_once_accepted_and_its_past_stays_private(c
     assert (kinds(cast.admin), kinds(cast.owner)) == ([], ["accepted"])
 
 
-def test_an_edit_after_proposing_is_neither_shown_nor_lost(cast, personal):
+def test_an_edit_after_proposing_ends_the_proposal(cast, personal):
     cast.owner.by_hand.post(f"notes/{personal}/share")
     cast.agent.patch(f"notes/{personal}", text="Private afterthought")
     assert "Private" not in cast.admin.browser.get(PAGE).text
+    assert not sharing.proposals(cast.admin.actor)
+    assert (kinds(cast.admin), kinds(cast.owner)) == ([], ["proposal_ended"])
+
+
+def test_a_remark_that_was_edited_out_is_not_published_from_an_open_page(cast):
+    note_id = cast.owner.by_hand.add("Pair on deploys, as Kim is careless", scope="personal")
+    cast.owner.by_hand.post(f"notes/{note_id}/share")
+    [proposal] = sharing.proposals(cast.admin.actor)
+    cast.owner.by_hand.patch(f"notes/{note_id}", text="Pair on deploys")
+    assert cast.admin.browser.post(PAGE, {"accept": proposal.pk}).status_code == 404
+    assert cast.teammate.agent.texts(status="all") == []
+
+
+def test_a_proposal_that_the_first_release_left_outdated_is_not_offered(cast, personal):
+    cast.owner.by_hand.post(f"notes/{personal}/share")
+    Proposal.objects.update(text="An earlier, private wording")
+    assert not sharing.proposals(cast.admin.actor)
+
+
+def test_superseding_a_proposed_note_ends_the_proposal(cast, personal):
+    cast.owner.by_hand.post(f"notes/{personal}/share")
+    cast.owner.by_hand.add("Write dates in words", scope="personal", supersedes=personal)
+    assert not Proposal.objects.exists()
+
+
+def test_withdrawing_what_was_just_accepted_tells_the_truth(cast, personal):
+    cast.owner.by_hand.post(f"notes/{personal}/share")
     decide(cast, "accept")
-    assert cast.agent.texts() == ["Write dates as ISO", "Private afterthought"]
+    page = cast.owner.browser.post(f"/w/team/notes/{personal}/", {"action": "withdraw"}).text
+    assert "already accepted it, so it is shared" in page and "withdrawn" not in page
 
 
 def test_a_declined_note_stays_personal(cast, personal):

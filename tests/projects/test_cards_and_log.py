@@ -124,3 +124,14 @@ def test_the_projects_page_shows_and_edits_cards(cast):
     refused = browser.post(page, form | {"purpose": "x" * 501})
     assert refused.status_code == 400
     assert "x" * 501 in refused.text and refused.text.count(" open>") == 1
+
+
+@pytest.mark.parametrize("word", ["api", "main", "deployment"])
+def test_deleting_a_note_of_one_common_word_leaves_cards_and_logs_alone(cast, word):
+    card = {"repository": f"https://example.com/acme/{word}.git", "purpose": f"The {word}"}
+    entry = {"text": f"Fix the {word}", "commit": "a" * 40, "branch": word}
+    cast.agent.patch("projects/api/card", **card)
+    cast.agent.post("projects/api/log", **entry)
+    delete_permanently(cast.admin.actor, cast.pin(word))
+    assert card.items() <= cast.agent.get("projects/api/card").json().items()
+    assert entry.items() <= cast.agent.results("projects/api/log")[0].items()

@@ -90,7 +90,7 @@ def test_an_edit_that_meets_another_keeps_both_texts_and_can_be_saved_again(cast
     cast.agent.patch(f"notes/{note_id}", text="The agent's")
     edit = {"action": "edit", "text": "The admin wrote this", "version": 1}
     page = cast.admin.browser.post(f"/w/team/notes/{note_id}/", edit).text
-    assert "has changed" in page and "The admin wrote this" in page and "The agent&#x27;s" in page
+    assert "changed this" in page and "The admin wrote this" in page and "The agent&#x27;s" in page
     assert 'name="version" value="2"' in page
 
 

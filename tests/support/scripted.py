@@ -33,6 +33,9 @@ class ScriptedJudge:
     def embed(self, texts):
         return np.ones((len(texts), 4), dtype=np.float32) / 2
 
+    def knows_the_words(self, text):
+        return True
+
     def compare(self, note, others, **options):
         self._think()
         verdicts = (self.verdicts.get(frozenset([note.text, other.text])) for other in others)

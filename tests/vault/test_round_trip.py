@@ -61,7 +61,7 @@ def test_a_file_with_carriage_returns_alone_is_read_as_lines():
         ("---\ncreated: {{date}}\n---\nText", "created must be plain text"),
         ("---\npinned: maybe\n---\nText", "true or false"),
         ("---\njust words\n---\nText", "name: value"),
-        ("---\nkind: " + "[" * 1000 + "\n---\nText", "not valid YAML"),
+        ("---\nkind: " + "[" * 1000 + "\n---\nText", "nested too deeply"),
     ],
     ids=lambda value: value[:20],
 )

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import sys
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from memoryportal.client.errors import Problem
@@ -13,8 +15,11 @@ from memoryportal.client.files import json_object
 from memoryportal.client.portal import Portal
 
 BATCH = 50
+# Refusals in a row at the ceiling, after which the rest is not tried.
+HOPELESS = 500
 LARGEST_REQUEST_BYTES = 20 * 1024 * 1024
-SECONDS = 300
+SECONDS = 900
+PROGRESS_SECONDS = 5
 
 Json = dict[str, Any]
 
@@ -47,10 +52,15 @@ def store(portal: Portal, plan: Json) -> Iterator[tuple[Json, Json]]:
     notes.sort(key=lambda note: _turn(note, pins_first=bool(plan["excess"])))
 
     ids = {}
-    for note, receipt in zip(notes, _in_batches(portal, "notes", notes)):
+    refused_in_a_row = 0
+    for done, (note, receipt) in enumerate(zip(notes, _in_batches(portal, "notes", notes)), 1):
         if receipt["note"]:
             ids[note["file"]] = receipt["note"]
         yield note, receipt
+        refused_in_a_row = (refused_in_a_row + 1) * (receipt["outcome"] == "refused")
+        if plan["excess"] and refused_in_a_row >= HOPELESS and done % BATCH == 0:
+            print(f"Memory is full. {len(notes) - done} more were not sent.", file=sys.stderr)
+            break
 
     linking = [note for note in notes if note["links"] and note["file"] in ids]
     bodies = [
@@ -80,12 +90,28 @@ def _in_batches(portal: Portal, name: str, entries: list[Json]) -> Iterator[Json
         yield from results
 
 
+@contextmanager
+def _showing_signs_of_life(size: int) -> Iterator[None]:
+    def tell() -> None:
+        while not answered.wait(PROGRESS_SECONDS):
+            waited = time.monotonic() - started
+            print(f"The portal is reading {size / 2**20:.1f} MB: {waited:.0f} s", file=sys.stderr)
+
+    answered, started = threading.Event(), time.monotonic()
+    threading.Thread(target=tell, daemon=True).start()
+    try:
+        yield
+    finally:
+        answered.set()
+
+
 def _post(portal: Portal, route: str, body: Json, *, expect: str) -> Json:
     content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
     if len(content) > LARGEST_REQUEST_BYTES:
         raise Problem("These files hold more than 20 MB. Import one subfolder at a time.")
     while True:
-        response = portal.request("POST", f"/api/v1/imports/{route}", content, seconds=SECONDS)
+        with _showing_signs_of_life(len(content)):
+            response = portal.request("POST", f"/api/v1/imports/{route}", content, seconds=SECONDS)
         pause = response.headers.get("retry-after", "")
         if response.status != 429 or not pause.isdecimal():
             break

@@ -13,6 +13,7 @@ from memoryportal.client.vault import layout
 
 # Ends the message of every sync. `git revert` quotes the subject only.
 TRAILER = "Memory-Portal-Sync"
+_EDITOR_STATE = b".obsidian/workspace*\n.obsidian/cache\n.trash/\n"
 _BLOBS_AT_ONCE = 500
 
 
@@ -35,7 +36,16 @@ class Git:
             raise Problem(f"A {operation} is under way in the vault. Finish it first.")
         if not self._git.branch():
             raise Problem("The vault is on no branch. Switch to one first.")
+        self._exclude_editor_state()
         return folder
+
+    def _exclude_editor_state(self) -> None:
+        """So that `git add` leaves out Obsidian's open tabs, recent files and deleted notes."""
+        path = self.root / self._git.run("rev-parse", "--git-path", "info/exclude")
+        if _EDITOR_STATE not in (path.read_bytes() if path.is_file() else b""):
+            path.parent.mkdir(exist_ok=True)
+            with path.open("ab") as file:
+                file.write(b"\n" + _EDITOR_STATE)
 
     def head(self) -> str:
         return self._git.head()

@@ -20,6 +20,9 @@ LARGEST_NOTE_FILE = 50_000
 _NAME = r'(?!\.)[^\0-\x1f\x7f\ud800-\udfff*"\\/<>:|?#^\[\]]{1,200}'
 _NOTE = re.compile(rf"({NOTES}|{ARCHIVE})/{_NAME}\.md")
 _RENDERED = re.compile(rf"({NOTES}|{ARCHIVE}|{CORE}|{LOGS}|{PROJECTS})/{_NAME}\.md|INDEX\.md")
+_CONFLICTED_COPY = re.compile(
+    r"conflicted copy|çakışan kopya|\((?:sf|case |sync )?conflict\b|[._](?:sync-)?conflict-\d{8}"
+)
 _GUIDE = re.compile(r"(AGENTS|CLAUDE|\.(agents|claude)/skills/[\w-]+/SKILL)\.md|\.gitattributes")
 
 
@@ -48,6 +51,11 @@ def is_synced(path: str) -> bool:
     return is_rendered(path) or is_guide(path) or path == MANIFEST
 
 
+def is_conflicted_copy(path: str) -> bool:
+    """As Dropbox, Nextcloud, Syncthing, Seafile and Obsidian Sync name one."""
+    return bool(_CONFLICTED_COPY.search(name_key(name_of(path)[-300:])))
+
+
 def in_use(path: str) -> bool:
     return path.startswith(f"{NOTES}/")
 
@@ -62,7 +70,7 @@ def name_key(name: str) -> str:
 
 
 def with_plain_newlines(content: str) -> str:
-    return re.sub(r"\r+\n", "\n", content) if "\r" in content else content
+    return re.sub(r"(?<!\r)\r+\n", "\n", content) if "\r" in content else content
 
 
 def blob_id(content: str) -> str:

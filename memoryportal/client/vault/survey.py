@@ -29,6 +29,11 @@ def property_of(content: str, name: str) -> str:
     return line[1] if line else ""
 
 
+def body_of(content: str) -> str:
+    front_matter = _FRONT_MATTER.match(content)
+    return content[front_matter.end() if front_matter else 0 :].strip()
+
+
 class Survey:
     def __init__(self, folder: Folder, manifest: Manifest) -> None:
         self.manifest = manifest
@@ -88,7 +93,8 @@ class Survey:
         # The id in a file counts before its path, so a rename is no deletion and a copy is new.
         notes: dict[str, int] = {}
         ranked = [(path, by_id) for path, (by_id, by_path) in unsettled.items() if by_id == by_path]
-        ranked += [(path, pair[rank]) for rank in (0, 1) for path, pair in unsettled.items()]
+        own = [path for path in unsettled if not layout.is_conflicted_copy(path)]
+        ranked += [(path, unsettled[path][rank]) for rank in (0, 1) for path in own]
         for path, note in ranked:
             if note and note not in claimed and path not in notes:
                 notes[path] = note
@@ -105,10 +111,19 @@ class Survey:
             namesake = names.setdefault(_key(path), Entry(path, ""))
             if namesake.path != path and (not note or namesake.note != note):
                 self.refuse(change, f"{namesake.path} has this name already. Rename the file.")
+            elif not note and (original := self._original_of(path, by_note)):
+                reason = f"It looks like a sync tool's conflicted copy of {original}."
+                self.refuse(change, f"{reason} Delete it, or remove its id to save it as new.")
             elif fault := _fault(path, self.files[path].content):
                 self.refuse(change, fault)
             else:
                 self.changes.append(change)
+
+    def _original_of(self, path: str, by_note: dict[int, Entry]) -> str:
+        """OneDrive adds the machine's name to a copy, and iCloud a number."""
+        entry = by_note.get(self.id_in(path) or 0)
+        is_named_after = entry and _key(path).startswith(_key(entry.path))
+        return entry.path if entry and is_named_after else ""
 
     def id_in(self, path: str) -> int | None:
         content = self.files[path].content

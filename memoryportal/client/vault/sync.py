@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memoryportal.client.errors import Problem
 from memoryportal.client.terminal import say
-from memoryportal.client.vault import approval, guides, layout, offline
+from memoryportal.client.vault import approval, guides, layout, newcomers, offline
 from memoryportal.client.vault.folder import Folder, Unreadable
 from memoryportal.client.vault.git import Git
 from memoryportal.client.vault.journal import Journal, Step
@@ -41,7 +41,9 @@ class Sync:
 
     def _exchange(self) -> int:
         follows = self.git.last_sync()
-        survey = Survey(self.folder, self._for_this_workspace(self._manifest(follows)))
+        manifest = self._for_this_workspace(self._manifest(follows))
+        self._take_in_newcomers(manifest, follows)
+        survey = Survey(self.folder, manifest)
         if survey.is_untouched and self.last.get("settled") == self._settled(self.remote.revision):
             say("The vault is up to date.")
             return 0
@@ -72,6 +74,18 @@ class Sync:
         if survey.refused:
             say("A refused file stays as you wrote it, uncommitted. Mend it, or git restore it.")
         return len(survey.refused) + upload.outcomes["refused"]
+
+    def _take_in_newcomers(self, manifest: Manifest, follows: str) -> None:
+        """What lay in the root at the first sync, or was committed by the last, is not new."""
+        names = [
+            name
+            for name in newcomers.in_root(self.folder)
+            if layout.blob_id(name) not in manifest.strangers
+        ]
+        committed = self.git.contents([f"{follows}:{name}" for name in names]) if names else {}
+        for name in names:
+            if follows and f"{follows}:{name}" not in committed:
+                newcomers.move_in(self.folder, name)
 
     def _upload(self, survey: Survey) -> Upload:
         entries = (change.entry for change in survey.changes if change.entry)
@@ -129,6 +143,7 @@ class Sync:
                     f"{len(strangers)} files were in notes/ before the first sync and stay yours."
                     " memoryctl import brings them in."
                 )
+            strangers |= frozenset(map(layout.blob_id, newcomers.in_root(self.folder)))
         if (elsewhere := origins - {"", mark}) and not self.remote.as_person:
             raise Problem(
                 f"This vault is of the workspace {min(elsewhere)}, and the token of {mark}."

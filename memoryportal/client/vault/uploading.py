@@ -90,4 +90,6 @@ def _body(change: Change, bases: dict[str, str]) -> dict[str, Any]:
 def _is_complete(body: dict[str, Any], result: Result) -> bool:
     """Whether the portal has all that the file said. It tells edits only from a base."""
     passed_over = result.outcome == "unchanged" and result.notices
-    return not passed_over and (body["note"] is None or body["base"] is not None)
+    # Comments stay out of a note, so the file that has some is set aside before it is replaced.
+    has_comments = any(mark in (body["content"] or "") for mark in ("%%", "<!--"))
+    return not (passed_over or has_comments) and (body["note"] is None or body["base"] is not None)

@@ -3,6 +3,11 @@
 It reads English and Turkish by rule, and numbers and identifiers in any language.
 """
 
-from memoryportal.judge.differences.checks import Difference, between
+from memoryportal.judge.differences.checks import (
+    Difference,
+    are_close,
+    between,
+    differ_in_notation_only,
+)
 
-__all__ = ["Difference", "between"]
+__all__ = ["Difference", "are_close", "between", "differ_in_notation_only"]

@@ -34,6 +34,20 @@ def between(first: str, second: str) -> Difference:
     return found if found < Difference.CLASH or _are_alike(a, b) else Difference.DOUBT
 
 
+def are_close(first: str, second: str) -> bool:
+    """Whether each names little that the other does not."""
+    a, b = Statement(first), Statement(second)
+    return a.language == b.language != "other" and _changed(a, b) <= FEW
+
+
+def differ_in_notation_only(first: str, second: str) -> bool:
+    """They name the same things, but write a number in two ways, which the model takes for two."""
+    a, b = Statement(first), Statement(second)
+    ours, theirs = ({term.digits or term.text for term in s.of(Sort.NUMBER)} for s in (a, b))
+    is_plain = a.language == b.language != "other" and len(a.negations) == len(b.negations)
+    return is_plain and bool(ours - theirs and theirs - ours) and not _changed(a, b)
+
+
 def _are_alike(a: Statement, b: Statement) -> bool:
     return _changed(a, b) <= max(len(a.content), len(b.content), 2) / 2
 
@@ -66,6 +80,19 @@ def _numbers(a: Statement, b: Statement) -> Difference:
             if not is_vague or (one.dimension and other.dimension):
                 return Difference.CLASH
     return Difference(any(not term.is_implied for term in only_a + only_b))
+
+
+def _counts(a: Statement, b: Statement) -> Difference:
+    """With the same numbers: "3 writers and 6 readers" is not "6 writers and 3 readers"."""
+
+    def counted(statement: Statement) -> list[tuple[Term, Term]]:
+        things = statement.content
+        pairs = (pair for pair in pairwise(statement.row) if pair[1] in things)
+        return [(n, thing) for n, thing in pairs if n.sort == Sort.NUMBER and not n.is_implied]
+
+    same_thing = [(n, m) for n, x in counted(a) for m, y in counted(b) if a.is_same(x, y)]
+    is_crossed = same_thing and not any(a.is_same(*numbers) for numbers in same_thing)
+    return Difference.CLASH if is_crossed else Difference.NONE
 
 
 def _names(a: Statement, b: Statement) -> Difference:
@@ -284,12 +311,29 @@ def _one_word(a: Statement, b: Statement) -> Difference:
     if not (only_a or only_b) or not rest_a or a.language != b.language:
         return Difference.NONE
     if not (only_a and only_b):
-        return Difference(in_step or len(only_a + only_b) > 1)
+        is_a_condition = any(term.text in vocabulary.CONDITIONS for term in only_a + only_b)
+        return Difference(is_a_condition or _is_inserted_into(*((b, a) if only_a else (a, b))))
     if len(only_a) == len(only_b) == 1 and in_step:
         same_place = a.content.index(only_a[0]) == b.content.index(only_b[0])
         same_frame = same_place and len(a.terms) == len(b.terms)
-        return Difference.CLASH if same_frame and _names_a_thing(a, only_a[0]) else Difference.DOUBT
+        if same_frame and _names_a_thing(a, only_a[0]):
+            return Difference.CLASH
+        # One word in common says nothing of how the sentence is built.
+        return Difference(
+            same_frame or len(rest_a) > 1 or _fills_one_slot(a, only_a[0], b, only_b[0])
+        )
     return Difference.NONE
+
+
+def _fills_one_slot(a: Statement, one: Term, b: Statement, other: Term) -> bool:
+    return _names_a_thing(a, one) and _names_a_thing(b, other)
+
+
+def _is_inserted_into(short: Statement, long: Statement) -> bool:
+    """Whether `long` is `short` with words put in, and not another way to say it."""
+    rest = iter(long.terms)
+    kept = (term for term in short.terms if term.text not in ("a", "an", "the", "all", "bir"))
+    return all(any(short.is_same(term, other) for other in rest) for term in kept)
 
 
 def _names_a_thing(statement: Statement, term: Term) -> bool:
@@ -303,6 +347,7 @@ def _names_a_thing(statement: Statement, term: Term) -> bool:
 
 _CHECKS = (
     _numbers,
+    _counts,
     _names,
     _rivals,
     _bounds,

@@ -113,7 +113,8 @@ BOUNDS = _table("""
     over: more_than over above exceed exceeds exceeding greater_than longer_than larger_than
     over: bigger_than higher_than older_than later_than beyond fazla uzerinde uzeri uzerindeki
     at least: or_longer or_greater or_older; at most: or_shorter or_under or_younger
-    over: ustune uzerine asinca ustunde ustundeki asan asarsa gecen gecerse asamaz gecemez asmamali gecmemeli >
+    over: ustune uzerine asinca ustunde ustundeki asan asarsa gecen
+    over: gecerse asamaz gecemez asmamali gecmemeli >
     under: less_than fewer_than under below shorter_than smaller_than lower_than newer_than
     under: younger_than earlier_than az altinda altindaki altina <
     at least: reaches reach ulasinca ulastigi
@@ -142,6 +143,7 @@ OWNERS = _table("""
     group: ekip ekib birim departman ofis musteri kullanici paket hesap dal sunucu kanal servis
     group: ortam klasor etiket depo
 """)
+CONDITIONS = _words("unless until till except since during some most both either haric kadar bazi")
 ONLY = _words("only sadece yalnizca")
 NEGATIONS = _words("""
     not no never none nobody nothing neither nor without avoid forbidden prohibited banned
@@ -150,7 +152,8 @@ NEGATIONS = _words("""
 
 # What stands on the left of such a word comes first, wins or is the source. Or the reverse.
 PIVOTS = _table("""
-    left: before prior_to ahead_of ardindan then followed_by instead_of rather_than over to into than sonra
+    left: before prior_to ahead_of ardindan then followed_by
+    left: instead_of rather_than over to into than sonra
     right: after following from yerine
 """)
 # These have other uses too.

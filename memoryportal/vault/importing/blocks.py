@@ -15,8 +15,13 @@ from memoryportal.vault.importing import wording
 from notes.models import Note
 
 DEEPEST = limits.MARKDOWN_DEPTH
-_PARSER = MarkdownIt("commonmark", {"maxNesting": DEEPEST}).enable("table")
-_WITHOUT_HTML = MarkdownIt("commonmark", {"maxNesting": DEEPEST, "html": False}).enable("table")
+# Blocks only: their text stays as it was written.
+_PARSER, _WITHOUT_HTML = (
+    MarkdownIt("commonmark", {"maxNesting": DEEPEST, "html": html})
+    .enable("table")
+    .disable("inline")
+    for html in (True, False)
+)
 
 _TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪●–][ \t]+", re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
@@ -26,10 +31,9 @@ _LAYOUT_TAG = re.compile(
 _CALLOUT = re.compile(r"^\[![\w-]+\][+-]?\s*")
 # Code spans come first, so that nothing inside one is touched.
 _INLINE = re.compile(
-    r"(?P<ticks>`+)[^`].{0,2000}?(?P=ticks)"
+    r"(?P<ticks>(?<!`)`++)[^`].{0,2000}?(?P=ticks)"
     r"|(?<![/*])\*\*(?P<bold>[^\s/*.][^*]*)(?<![\s/])\*\*(?![/*])"
-    r"|(?P<unseen><!--.{0,2000}?-->|%%.{0,2000}?%%"
-    r"|!\[[^\[\]]*\]\([^()]*\)|!\[\[[^\[\]]*\]\]|<br */?>)"
+    r"|(?P<unseen>!\[[^\[\]]*\]\([^()]*\)|!\[\[[^\[\]]*\]\]|<br */?>)"
     r"|\[\[(?:[^\[\]|]*\|)?(?P<page>[^\[\]]+)\]\]"
     r"|\[(?P<label>[^\[\]]+)\](?:\[(?P<reference>[^\[\]]*)\])?(?!\()"
 )

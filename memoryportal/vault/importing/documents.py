@@ -1,7 +1,6 @@
 """Reads one Markdown file of another tool: an instruction file, a rule, a memory or a page."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -11,7 +10,10 @@ from django.utils.translation import gettext as _
 
 from memoryportal import moved
 from memoryportal.client.recall.entries import marks_of
+from memoryportal.core import limits
 from memoryportal.core.errors import Refusal
+from memoryportal.core.unicode import normalized
+from memoryportal.vault import markup
 from memoryportal.vault.importing import blocks, statements, wording
 from memoryportal.vault.importing.blocks import Block, Shape
 from memoryportal.vault.importing.composing import Setting
@@ -39,7 +41,6 @@ _OUR_SECTION = re.compile(
     r"^[ \t]*<!-- memoryportal:begin -->.*?(?:<!-- memoryportal:end -->|\Z)", re.S | re.M
 )
 _PLACEHOLDER = re.compile(r"\{\{(?:date|time|title)|<%")
-_OBSIDIAN_COMMENT = re.compile(r"^%%[ \t]*$.*?^%%[ \t]*$", re.S | re.M)
 
 
 def read(file: str, text: str, reach: Reach | None = None) -> Iterator[Item | Skipped]:
@@ -54,10 +55,15 @@ def read(file: str, text: str, reach: Reach | None = None) -> Iterator[Item | Sk
     except Refusal as refusal:
         yield Skipped(file, None, refusal.message, unread=True)
         return
-    for section in _OUR_SECTION.finditer(body):
+    if section := _OUR_SECTION.search(body):
         line = body.count("\n", 0, section.start()) + 1
         yield Skipped(file, line, _("It is the section that memoryctl installed."))
-    body = blocks.blank_out(_OBSIDIAN_COMMENT, blocks.blank_out(_OUR_SECTION, body))
+    body = markup.without_markup(blocks.blank_out(_OUR_SECTION, body))
+
+    body, overlong = _without_overlong_lines(body)
+    for line in overlong:
+        reason = _("The line has more than %(limit)d characters.") % {"limit": limits.IMPORT_LINE}
+        yield Skipped(file, line, reason)
 
     is_private = path.name.lower().endswith(".local.md") or properties.text("type") == "user"
     found = list(_statements(blocks.parse(body), _setting(path, properties, reach)))
@@ -69,21 +75,28 @@ def read(file: str, text: str, reach: Reach | None = None) -> Iterator[Item | Sk
         yield Item(
             file=file,
             line=statement.line,
-            text=unicodedata.normalize("NFC", statement.text),
-            rationale=unicodedata.normalize("NFC", statement.rationale),
+            text=normalized("NFC", statement.text),
+            rationale=normalized("NFC", statement.rationale),
             kind=KINDS.get(properties.text("type"), ""),
             scope=ScopeKind.PERSONAL if is_private else None,
             paths=paths,
             placement=Placement(
                 file=file,
                 position=position,
-                section=unicodedata.normalize("NFC", statement.section),
+                section=normalized("NFC", statement.section),
                 joint=str(statement.joint),
                 instructs=reach.instructs,
                 line_marks=marks[statement.line],
             ),
         )
         position += 1
+
+
+def _without_overlong_lines(body: str) -> tuple[str, list[int]]:
+    """Such a line is embedded data, not prose."""
+    lines = body.split("\n")
+    overlong = [number for number, line in enumerate(lines, 1) if len(line) > limits.IMPORT_LINE]
+    return "\n".join(line * (len(line) <= limits.IMPORT_LINE) for line in lines), overlong
 
 
 def _line_marks(text: str, body: str, starts: set[int]) -> dict[int, str]:

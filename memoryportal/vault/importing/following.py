@@ -16,7 +16,7 @@ from memoryportal.vault.importing.preview import within_limit, without_repeats
 from memoryportal.vault.importing.vetting import vetted
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeKind
-from notes import fields, file_actions, gate
+from notes import ceiling, fields, file_actions, gate
 from notes.models import Note, Status
 from notes.placements import Placement, wording_of
 
@@ -153,7 +153,9 @@ class Follower:
             try:
                 if full and change.action == Action.ADDED:
                     raise full
-                self.report.changes.append(_entry(change, self._apply(change)))
+                with ceiling.all_or_nothing(self.actor.workspace):
+                    note = self._apply(change)
+                self.report.changes.append(_entry(change, note))
             except Refusal as refusal:
                 full = refusal if isinstance(refusal, MemoryFull) else full
                 entry = _entry(change, None)
@@ -206,7 +208,7 @@ class Follower:
             return file_actions.drop(actor, match.note, archive=archive)
         draft = replace(storing.draft_of(item), follows=self.repository, idempotency_key="")
         if match is None:
-            return gate.submit(actor, draft).note
+            return gate.submit(actor, draft, suggest=False).note
         if change.action != Action.BOTH_KEPT:
             return file_actions.restate(
                 actor,
@@ -219,7 +221,7 @@ class Follower:
         old = match.note
         disputes = old.pinned and old.status == Status.ACTIVE and old.text != item.text
         draft = replace(draft, links=[old.pk], conflicts_with=old.pk if disputes else None)
-        new = gate.submit(actor, draft).note
+        new = gate.submit(actor, draft, suggest=False).note
         file_actions.drop(actor, old, archive=False)
         return new
 

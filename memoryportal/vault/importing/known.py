@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
+from django.db.models import Q
+
 from memoryportal.vault.importing import matching
 from memoryportal.vault.importing.items import Item
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope
 from notes import file_actions
-from notes.models import Event, Note, Status
-from notes.placements import Placement
+from notes.models import Event, Note, NoteQuerySet, Status
+from notes.placements import Placement, wording_of
 
 
 class Known:
@@ -27,7 +29,10 @@ class Known:
         self.matches: dict[Hashable, matching.Match] = {}
         for scope, in_scope in by_scope.items():
             if scope:
-                matcher = matching.Matcher(in_scope, scope.notes.all())
+                notes = scope.notes.all()
+                matcher = matching.Matcher(
+                    in_scope, notes if whole_files else _near(in_scope, notes)
+                )
                 matcher.by_words(whole_files=whole_files)
                 self.matches |= matcher.matches
 
@@ -44,6 +49,16 @@ class Known:
             if (scope.kind, project) == (item.scope, item.project):
                 return scope
         return None
+
+
+def _near(items: list[Item], notes: NoteQuerySet) -> NoteQuerySet:
+    """All that a batch can match. Loading every note for each batch would be quadratic."""
+    same_words = Q(fingerprint__in={Note.fingerprint_of(item.text) for item in items})
+    named = {item.note for item in items if item.note}
+    as_filed = Q(filed_wording__in={wording_of(item.text, item.rationale) for item in items})
+    # Those that were edited, and those of version 0.1.0, are known by other words than their own.
+    otherwise = Q(version__gt=1) | Q(filed_wording="") | Q(pk__in=named)
+    return notes.filter(same_words | as_filed | otherwise)
 
 
 def awaits_pin(note: Note, item: Item, *, in_old_form: bool = False) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from memoryportal.core import limits
-from memoryportal.core.errors import Forbidden, Invalid, Refusal
+from memoryportal.core.errors import Forbidden, Refusal
 from memoryportal.vault.importing import reading
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.known import Known, awaits_pin, awaits_place
@@ -96,10 +96,7 @@ def preview(
 def within_limit(found: Iterator[Item | Skipped]) -> Iterator[Item | Skipped]:
     for count, each in enumerate(found, 1):
         if count > MOST_ITEMS:
-            raise Invalid(
-                _("These files hold more than %(limit)d items. Import a smaller folder.")
-                % {"limit": MOST_ITEMS}
-            )
+            raise reading.too_many_items()
         yield each
 
 

@@ -5,11 +5,14 @@ from typing import Any
 
 import yaml
 
+from memoryportal.core import limits
+from memoryportal.vault.front_matter import has_only_properties, is_too_deep
+
 _BLOCK = re.compile(r"\A\s*---[ \t]*\n(?P<inside>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*$", re.M)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n(?P<inside>(?:[a-z][\w-]*:.*\n)+)")
-_PROPERTY = re.compile(r"\s*([\w-]+):(.*)")
+_PROPERTY = re.compile(r"\s*+([\w-]++):(.*)")
 # A comma inside braces belongs to the glob.
-_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
+_GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 
 
 class Properties:
@@ -36,14 +39,19 @@ class Properties:
 
 def split_properties(text: str) -> tuple[Properties, str]:
     """The body keeps its line numbers."""
-    match = _BLOCK.match(text)
-    # Text between two rules is no front matter.
-    if not (match and _is_properties(match["inside"])):
-        match = _UNCLOSED.match(text)
-    if not match:
-        return Properties(""), text
-    body = "\n" * match[0].count("\n") + text[match.end() :]
-    return Properties(match["inside"]), body
+    inside, end = "", 0
+    # A tool may put a block of its own above the file's. Text between two rules is no block.
+    for _block in range(2):
+        match = _BLOCK.match(text[end : end + limits.FRONT_MATTER])
+        if (
+            match
+            and _is_properties(match["inside"])
+            and (not end or has_only_properties(match["inside"]))
+        ):
+            inside, end = inside + match["inside"], end + match.end()
+    if not end and (match := _UNCLOSED.match(text[: limits.FRONT_MATTER])):
+        inside, end = match["inside"], match.end()
+    return Properties(inside), "\n" * text.count("\n", 0, end) + text[end:]
 
 
 def _is_properties(inside: str) -> bool:
@@ -56,7 +64,7 @@ def _is_properties(inside: str) -> bool:
 def _values(inside: str) -> dict[str, Any]:
     try:
         # The base loader makes every value a string, so no date or tag can fail.
-        values = yaml.load(inside, yaml.BaseLoader)
+        values = None if is_too_deep(inside) else yaml.load(inside, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
         values = None
     return values if isinstance(values, dict) else _line_by_line(inside)

@@ -1,14 +1,16 @@
 """Decides what each file is, and hands it to its reader."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
+from memoryportal.client.vault import layout
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
-from memoryportal.vault import note_file
+from memoryportal.vault import markup, note_file
 from memoryportal.vault.importing import documents, reach
 from memoryportal.vault.importing.items import Item, Skipped
 from memoryportal.vault.importing.properties import split_properties
@@ -19,23 +21,24 @@ from notes.models import Note, Status
 LARGEST_FILE = limits.IMPORT_FILE
 # At the top of a vault, these hold the past or raw material.
 NOT_KNOWLEDGE = {"logs", "archive", "raw", "templates", "daily"}
-_CONFLICT = re.compile(r"^<{7}(?: |$)", re.M)
+_OPENS_AN_ITEM = re.compile(r"^[ \t>]*+(?:[-*+•] |\d{1,9}[.)] |[|#])|(?<=\n\n)\S", re.M)
 
 
 def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
     texts = {
         file: re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff")) for file, text in files.items()
     }
-    exported = {file for file, text in texts.items() if _is_exported(text)}
+    unread = {file: fault for file, text in texts.items() if (fault := _why_unread(file, text))}
+    readable = {file: text for file, text in texts.items() if file not in unread}
+    _require_few_items(readable.values())
+    exported = {file for file, text in readable.items() if _is_exported(text)}
     by_name = {PurePosixPath(file).stem: file for file in sorted(exported)}
-    reaches = reach.of_files({f: text for f, text in texts.items() if len(text) <= LARGEST_FILE})
+    reaches = reach.of_files(readable)
     for file, text in texts.items():
-        if len(text) > LARGEST_FILE:
-            reason = _("It has more than %(limit)d characters. Split it.") % {"limit": LARGEST_FILE}
-            yield Skipped(file, None, reason, unread=True)
-        elif markers := _conflict_in(text):
-            reason = _("It holds Git's conflict markers. Resolve the conflict first.")
-            yield Skipped(file, text.count("\n", 0, markers.start()) + 1, reason, unread=True)
+        if file in unread:
+            yield unread[file]
+        elif layout.is_conflicted_copy(file):
+            yield Skipped(file, None, str(note_file.CONFLICTED_COPY))
         elif file in exported:
             yield _from_export(file, text, by_name)
         elif _is_set_aside(PurePosixPath(file)) and not reaches[file].instructs:
@@ -46,12 +49,36 @@ def read(files: Mapping[str, str]) -> Iterator[Item | Skipped]:
             ]
 
 
-def _conflict_in(text: str) -> re.Match[str] | None:
-    """A file may show the markers in a code block, to say what to do about them."""
-    opening = _CONFLICT.search(text)
-    if opening and text.count("```", 0, opening.start()) % 2 == 0 and "\n>>>>>>>" in text:
-        return opening
+def _why_unread(file: str, text: str) -> Skipped | None:
+    if len(text) > LARGEST_FILE:
+        reason = _("It has more than %(limit)d characters. Split it.") % {"limit": LARGEST_FILE}
+        return Skipped(file, None, reason, unread=True)
+    head = text[: limits.FRONT_MATTER]
+    if (
+        len(text) > len(head)
+        and re.match(r"---\n[\w-]+:", head)
+        and not re.search("\n(---|\n)", head)
+    ):
+        return Skipped(
+            file, 1, _("The front matter is too long, or nested too deeply."), unread=True
+        )
+    if line := markup.conflict_line(text):
+        return Skipped(file, line, str(note_file.CONFLICT_MARKERS), unread=True)
     return None
+
+
+def _require_few_items(texts: Iterable[str]) -> None:
+    """By a count of what opens one, since parsing them all would take a minute."""
+    openings = chain.from_iterable(map(_OPENS_AN_ITEM.finditer, texts))
+    if next(islice(openings, limits.IMPORT_ITEMS, None), None):
+        raise too_many_items()
+
+
+def too_many_items() -> Invalid:
+    return Invalid(
+        _("These files hold more than %(limit)d items. Import a smaller folder.")
+        % {"limit": limits.IMPORT_ITEMS}
+    )
 
 
 def _is_exported(text: str) -> bool:

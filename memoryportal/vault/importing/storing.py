@@ -14,7 +14,7 @@ from memoryportal.vault.linking import set_links
 from memoryportal.workspaces import administration
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import ScopeKind
-from notes import actions, file_actions, gate
+from notes import actions, ceiling, file_actions, gate
 from notes.access import referenced_note
 from notes.drafts import Draft, Origin
 from notes.models import Link, Source
@@ -50,7 +50,8 @@ def store(actor: Actor, items: Sequence[Item]) -> list[Receipt]:
     known = Known(actor, storable.values(), whole_files=False)
     for number, item in storable.items():
         try:
-            receipts[number] = _store(actor, item, known)
+            with ceiling.all_or_nothing(actor.workspace):
+                receipts[number] = _store(actor, item, known)
         except Refusal as refusal:
             receipts[number] = Receipt(Outcome.REFUSED, message=refusal.message)
     return [receipts[number] for number in range(len(items))]
@@ -104,7 +105,7 @@ def _store(actor: Actor, item: Item, known: Known) -> Receipt:
             return Receipt(Outcome.KNOWN, note.pk)
         return Receipt(Outcome.PINNED, actions.pin_note(actor, note.pk).pk)
     _open_project_and_topic(actor, item)
-    decision = gate.submit(writer_of(actor, item), draft_of(item))
+    decision = gate.submit(writer_of(actor, item), draft_of(item), suggest=False)
     if decision.outcome != gate.Outcome.CREATED:
         return Receipt(Outcome.KNOWN, decision.note.pk)
     if item.confirmed and not decision.note.confirmed:

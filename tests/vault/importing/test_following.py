@@ -166,10 +166,10 @@ def test_a_request_that_runs_out_of_time_is_finished_by_the_next(cast, agent, mo
 
 
 def test_the_model_neither_merges_nor_supersedes_what_a_file_says(cast, agent, scripted):
-    scripted.paraphrase(TABS, "Tabs, please")
+    scripted.paraphrase(TABS, "Please use tabs to indent")
     scripted.paraphrase(GO, TESTS)
     scripted.contradict(GO, "Write services in C", sure=True)
-    paraphrase = cast.agent.add("Tabs, please")
+    paraphrase = cast.agent.add("Please use tabs to indent")
     agent.follow(FILE)
     rival = cast.agent.add("Write services in C")
     run_jobs()
