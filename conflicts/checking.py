@@ -110,11 +110,8 @@ def judge(
 def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
     """Every merge, confirmation and "was rejected before" rests on a finding that passed here."""
     difference, texts = twins.difference(note, other), (note.text, other.text)
-    is_likely = finding.relation == Relation.ALIKE and finding.probability >= 0.5
     if not difference and (
-        finding.relation == Relation.DUPLICATE
-        or (is_likely and differences.are_close(*texts))
-        or differences.differ_in_notation_only(*texts)
+        finding.relation == Relation.DUPLICATE or differences.differ_in_notation_only(*texts)
     ):
         return replace(finding, relation=Relation.DUPLICATE, sure=False)
     if finding.relation == Relation.CONFLICT or difference == Difference.CLASH:

@@ -5,9 +5,8 @@ It reads English and Turkish by rule, and numbers and identifiers in any languag
 
 from memoryportal.judge.differences.checks import (
     Difference,
-    are_close,
     between,
     differ_in_notation_only,
 )
 
-__all__ = ["Difference", "are_close", "between", "differ_in_notation_only"]
+__all__ = ["Difference", "between", "differ_in_notation_only"]

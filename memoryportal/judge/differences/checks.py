@@ -34,12 +34,6 @@ def between(first: str, second: str) -> Difference:
     return found if found < Difference.CLASH or _are_alike(a, b) else Difference.DOUBT
 
 
-def are_close(first: str, second: str) -> bool:
-    """Whether each names little that the other does not."""
-    a, b = Statement(first), Statement(second)
-    return a.language == b.language != "other" and _changed(a, b) <= FEW
-
-
 def differ_in_notation_only(first: str, second: str) -> bool:
     """They name the same things, but write a number in two ways, which the model takes for two."""
     a, b = Statement(first), Statement(second)
@@ -245,12 +239,14 @@ def _turns_on_its_verb(a: Statement, b: Statement) -> bool:
     """ "A overrides B" against "B overrides A". A passive turns it back."""
     if any(term.text in ("by", "is", "are", "be", "and", "or") for term in a.terms + b.terms):
         return False
-    if len(a.content) != len(b.content) or a.content[:1] == b.content[:1]:
+    if len(a.content) != len(b.content):
         return False
-    turned = (
-        [*a.content[n + 1 :], a.content[n], *a.content[:n]] for n in range(1, len(a.content) - 1)
-    )
-    return any(all(map(a.is_same, row, b.content)) for row in turned)
+    apart = [
+        n for n, pair in enumerate(zip(a.content, b.content, strict=True)) if not a.is_same(*pair)
+    ]
+    ours, theirs = (each.content[apart[0] : apart[-1] + 1] if apart else [] for each in (a, b))
+    turned = ([*ours[n + 1 :], ours[n], *ours[:n]] for n in range(1, len(ours) - 1))
+    return any(all(map(a.is_same, row, theirs)) for row in turned)
 
 
 def _small_words(a: Statement, b: Statement) -> Difference:
@@ -312,7 +308,12 @@ def _one_word(a: Statement, b: Statement) -> Difference:
         return Difference.NONE
     if not (only_a and only_b):
         is_a_condition = any(term.text in vocabulary.CONDITIONS for term in only_a + only_b)
-        return Difference(is_a_condition or _is_inserted_into(*((b, a) if only_a else (a, b))))
+        short, long = (b, a) if only_a else (a, b)
+        narrows = any(
+            word in only_a + only_b and noun in long.content and short.has(noun)
+            for word, noun in pairwise(long.row)
+        )
+        return Difference(is_a_condition or narrows or _is_inserted_into(short, long))
     if len(only_a) == len(only_b) == 1 and in_step:
         same_place = a.content.index(only_a[0]) == b.content.index(only_b[0])
         same_frame = same_place and len(a.terms) == len(b.terms)

@@ -62,7 +62,7 @@ _SPELLED_OUT = [
         (r"\b(\d\d)\.(0\d|1[0-2])\.(\d{4})\b", r"\3-\2-\1"),
         (r"\b(?:no one|nobody) (?:but|except)\b", "only"),
         (r"\bno one\b", "nobody"),
-        (r"\b(?:as soon as|once(?= (?:the|its?|they|you|we|all)\b))", "after"),
+        (r"\b(?:as soon as|once(?= (?!an? |per |every |each |more )\w))", "after"),
         (r"\b(?:one|1) in (?:ten|10)\b", "10%"),
         (r"\böğleden sonra\b", "akşam"),
         (r"\b([kmg]bit|\w+bits?) (?:per|a) second\b", r"\1"),
