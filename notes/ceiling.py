@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core import limits
 from memoryportal.core.errors import MemoryFull, Refusal
-from memoryportal.workspaces.locking import changing, locked
+from memoryportal.workspaces.locking import changing, give_way, locked
 from memoryportal.workspaces.models import Notification, Scope, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
 from notes.models import Note
@@ -90,6 +90,7 @@ def admitting(workspace: Workspace) -> Iterator[None]:
 @contextmanager
 def all_or_nothing(workspace: Workspace) -> Iterator[None]:
     """For several changes, of which a refused one takes the others back."""
+    give_way()
     try:
         with _telling_admins(workspace), locked(workspace):
             yield

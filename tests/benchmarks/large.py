@@ -33,12 +33,12 @@ TOO_MUCH = {
 
 def page(number):
     def paragraph(first):
-        return " ".join(made_up_note(first + n)["text"] for n in range(4))
+        return " ".join(made_up_note(first + n)["text"] for n in range(5))[:499]
 
     text, first = f"# Handbook {number}\n", number * 10_000
     while len(text) < FILE_CHARS:
         text += f"\n## Part {first}\n" * (first % 40 == 0) + f"\n{paragraph(first)}\n"
-        first += 4
+        first += 5
     return text
 
 

@@ -111,7 +111,8 @@ BOUNDS = _table("""
     at most: at_most maximum max up_to within or_less or_fewer or_lower or_below or_earlier cap
     at most: capped limit limited en_fazla en_cok azami en_gec ust_sinir sinirli icinde ≤ <=
     over: more_than over above exceed exceeds exceeding greater_than longer_than larger_than
-    over: bigger_than higher_than older_than later_than beyond fazla uzun uzunsa uzerinde uzeri uzerindeki
+    over: bigger_than higher_than older_than later_than beyond fazla
+    over: uzun uzunsa uzerinde uzeri uzerindeki
     at least: or_longer or_greater or_older; at most: or_shorter or_under or_younger
     over: ustune uzerine asinca ustunde ustundeki asan asarsa gecen
     over: gecerse asamaz gecemez asmamali gecmemeli >
@@ -133,7 +134,8 @@ DUTIES = _table("""
     may: may can could optional optionally allowed permitted need_not not_have_to not_need
     may: not_mandatory not_compulsory not_necessary no_need not_obligatory
     must: not_optional
-    may: not_required istege istegine welcome_to opsiyonel serbest serbesttir gerekmez gerek_yok zorunlu_degil
+    may: not_required istege istegine welcome_to opsiyonel serbest
+    may: serbesttir gerekmez gerek_yok zorunlu_degil
     may: zorunlu_degildir
 """)
 # The word before one of these says which is meant.
