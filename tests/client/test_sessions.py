@@ -249,7 +249,7 @@ def test_a_damaged_copy_is_never_served_and_is_rebuilt(laptop, line, damage):
 def test_hooks_import_nothing_slow(laptop, line, hook):
     start(laptop)
     event = {"session_id": "s1", "prompt": "Go on.", "tool_input": {"command": "cat api/views.py"}}
-    program = (sys.executable, "-X", "importtime", *laptop.program[1:])
+    program = (sys.executable, "-I", "-S", "-X", "importtime", laptop.own / "client/__main__.py")
     done = laptop.run(*program, "hook", hook, "--client", "claude", stdin=json.dumps(event))
     imported = set(re.findall(r"\| +(\S+)$", done.stderr, re.M))
     assert "memoryportal.client.sessions.state" in imported

@@ -53,6 +53,7 @@ UNITS = _table("""
     gram 1000000: ton tonne; pound 1: lb; pound 1/16: oz ounce
     litre 1/1000: ml millilitre milliliter mililitre; litre 1: l litre liter
     celsius 1: °c celsius santigrat; fahrenheit 1: °f fahrenheit; kelvin 1: kelvin
+    percent 1/100: bp
     percent 1: % percent pct yuzde; permille 1: ‰ binde; pixel 1: px pixel piksel; point 1: pt
     rem 1: rem; em 1: em; dpi 1: dpi; volt 1: V volt; watt 1: W watt; watt 1000: kw kilowatt
     hertz 1: hz hertz; hertz 1000: khz; hertz 1000000: mhz; hertz 1000000000: ghz
@@ -134,6 +135,7 @@ DUTIES = _table("""
     may: may can could optional optionally allowed permitted need_not not_have_to not_need
     may: not_mandatory not_compulsory not_necessary no_need not_obligatory
     must: not_optional
+    must: need needs
     may: not_required istege istegine welcome_to opsiyonel serbest
     may: serbesttir gerekmez gerek_yok zorunlu_degil
     may: zorunlu_degildir
@@ -170,6 +172,7 @@ INTERCHANGEABLE = _table("""
 """)
 LIGHT_VERBS = _words("""
     lasts takes take happens happen occurs occur done made set go goes comes come stands find put
+    falls fall being suresi sureli surelidir surer saati saat gunu gunlerinde
     yapmayin yapilmaz edilmez
     uygulanir yapilir edilir yapiyoruz yapariz yapin yap olmali olmalidir bulunur
 """)
