@@ -48,6 +48,8 @@ class Content(Text):
 class Words(Content):
     """Text that is read and not stored as it is, so it can do without what is broken in it."""
 
+    longest = limits.BODY
+
     def __init__(self, *, required: bool = False, **options: Any) -> None:
         super().__init__(required=required, **options)
 

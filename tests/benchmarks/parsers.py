@@ -14,6 +14,8 @@ import django
 from tests.benchmarks.common import Report
 
 SMALL = 4_000
+# About twelve, with room for the noise in the worst of some hundred ratios.
+MOST = 15
 # Below this, a ratio is noise, and no request could be stalled by it.
 LEAST_SECONDS = 0.01
 
@@ -55,9 +57,9 @@ def main():
         found = [growth(parse, *text) for text in repetitions(options.seed, options.rows)]
         ratio, slowest = max(found)[0], max(row[1] for row in found)
         shown = f"{ratio:.1f} times, {slowest * 1_000:.0f} ms"
-        report.line(f"{name}: worst ratio, longest time", shown, ratio, most=15)
+        report.line(f"{name}: worst ratio, longest time", shown, ratio, most=MOST)
         for ratio, took, opening, unit in sorted(found, reverse=True)[:25]:
-            if ratio > 15:
+            if ratio > MOST:
                 print(f"  {opening!r} and {unit!r}: {ratio:.0f} times, {took * 1_000:.0f} ms")
     return 0 if report.all_met else 1
 
