@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
 from django.db.models.functions import Length
 from django.db.models.lookups import Range
 from django.utils import timezone
@@ -62,7 +62,8 @@ class NoteQuerySet(models.QuerySet["Note"]):
         binding = Q(scope__owner=None) | Q(scope__owner=scope.owner_id)
         if scope.project_id:
             binding &= Q(scope__project=None) | Q(scope__project=scope.project_id)
-        return self.active().filter(binding, workspace=scope.workspace_id, pinned=True)
+        # Compared with a value, or SQLite would not use that column of the index.
+        return self.active().filter(binding, workspace=scope.workspace_id, pinned=Value(True))
 
 
 class Note(models.Model):
