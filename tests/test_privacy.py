@@ -16,7 +16,14 @@ from topics.models import Topic
 
 MARKER = "xylophant"
 # Asks for the marker's notes in every way, without saying the marker.
-QUERY = urlencode({"q": "planted", "status": "all", "resource": "card:1", "limit": 1000})
+QUERY = {"q": "planted", "status": "all", "resource": "card:1", "limit": 1000}
+
+
+def query_for(view):
+    """An endpoint refuses the parameters that it does not know."""
+    shapes = getattr(getattr(view, "cls", None), "queries", ())
+    known = {name for shape in shapes for name in shape().fields} or QUERY
+    return urlencode({name: value for name, value in QUERY.items() if name in known})
 
 
 def plant(person, *, shared_pin, **fields):
@@ -60,13 +67,13 @@ def leaks(visitor):
     htmx = {"headers": {"HX-Request": "true", "HX-Target": "results"}}
 
     found = set()
-    for route, _view in patterns():
-        urls = list(fill(route, values))
+    for route, view in patterns():
+        urls, query = list(fill(route, values)), query_for(view)
         # With its slash, an API route leads to the view that gets every id without one.
         for url in urls[-1:] if route.startswith("/api/") and route.endswith("/") else urls:
-            requests = [(browser.get, url, {}), (browser.get, f"{url}?{QUERY}", htmx)]
+            requests = [(browser.get, url, {}), (browser.get, f"{url}?{query}", htmx)]
             if url.startswith("/api/"):
-                requests += [(token.get, url, {}), (token.get, f"{url}?{QUERY}", {})]
+                requests += [(token.get, url, {}), (token.get, f"{url}?{query}", {})]
                 json = {"content_type": "application/json"}
                 requests += [(person_token.post, url, {"data": body, **json}) for body in bodies]
                 for send in (person_token.patch, person_token.put, person_token.delete):

@@ -17,6 +17,8 @@ LIMITS = {
     "maxLength": 1,
     "maxItems": 1,
 }
+# Version 0.1.0 had limits that its schema did not state, the lowest of them these.
+LEAST_UNSTATED = {"maxLength": 2_000, "maxItems": 50}
 
 
 def current():
@@ -100,7 +102,8 @@ def _compare(old, new, where, *, is_input):
     elif "enum" in new and is_input:
         yield f"{where} is limited to choices"
     for limit, sign in LIMITS.items():
-        if is_input and limit in new and (limit not in old or sign * (new[limit] - old[limit]) < 0):
+        was = old.get(limit, LEAST_UNSTATED.get(limit))
+        if is_input and limit in new and (was is None or sign * (new[limit] - was) < 0):
             yield f"{where} has a tighter {limit}"
 
     old_fields, new_fields = old.get("properties", {}), new.get("properties", {})
