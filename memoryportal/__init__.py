@@ -1,0 +1,3 @@
+from memoryportal import moved
+
+moved.install()

@@ -1,50 +1,59 @@
 """Where released modules and names live now. Programs that import the old ones keep working."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import Any
 
-# "module" or "module:name" as it was released, and as it is. A name goes by its module of today.
-MOVED = {
-    "memoryportal.vault.importing.documents:INSTRUCTION_FILE": (
-        "memoryportal.vault.importing.reach:INSTRUCTION_FILE"
-    ),
-    "memoryportal.vault.importing.documents:TOOL_FOLDERS": (
-        "memoryportal.client.importing.finding:TOOL_FOLDERS"
-    ),
+MODULES = {
     "notes.context": "notes.recall.context",
-    "notes.recall.context:Entry": "memoryportal.retired:Entry",
-    "notes.recall.context:LEFT_OUT": "memoryportal.client.recall.text:LEFT_OUT",
-    "notes.recall.context:SHORTENED": "memoryportal.client.recall.text:SHORTENED",
-    "notes.lines:CLOSING": "memoryportal.client.recall.text:CLOSING",
-    "notes.lines:OPENING": "memoryportal.client.recall.text:OPENING",
+}
+# By the module of today, or a released one that is no more: where its names went, and as what.
+NAMES = {
+    "memoryportal.vault.importing.documents": {
+        "memoryportal.client.importing.finding": "TOOL_FOLDERS",
+        "memoryportal.vault.importing.reach": "INSTRUCTION_FILE",
+    },
+    "notes.lines": {"memoryportal.client.recall.text": "CLOSING OPENING"},
+    "notes.recall.context": {
+        "memoryportal.client.recall.text": "LEFT_OUT SHORTENED",
+        "memoryportal.retired": "Entry",
+    },
 }
 
 
-def names_of(module: str) -> Callable[[str], Any]:
-    """The `__getattr__` of a module that names have left."""
-
-    def find(name: str) -> Any:
-        if f"{module}:{name}" not in MOVED:
-            raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        home, _colon, new_name = MOVED[f"{module}:{name}"].partition(":")
-        return getattr(import_module(home), new_name)
-
-    return find
+def install() -> None:
+    """First in line, or a moved package's modules would be loaded twice, under both names."""
+    sys.meta_path.insert(0, _Finder())
 
 
-class MovedModules(MetaPathFinder, Loader):
+class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in MOVED else None
+        if name not in MODULES and name not in NAMES:
+            return None
+        if name in NAMES and (spec := PathFinder.find_spec(name, path)):
+            spec.loader = _Loader(name, str(spec.origin))
+            return spec
+        return ModuleSpec(name, _Loader(name, ""))
 
+
+class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = import_module(MOVED[module.__name__])
+        if self.name in MODULES:
+            sys.modules[self.name] = import_module(MODULES[self.name])
+            return
+        if self.path:
+            super().exec_module(module)
+        vars(module)["__getattr__"] = partial(_moved_name, self.name)
 
 
-sys.meta_path.append(MovedModules())
+def _moved_name(module: str, name: str) -> object:
+    for home, entries in NAMES[module].items():
+        for released, _equals, present in (entry.partition("=") for entry in entries.split()):
+            if released == name:
+                return getattr(import_module(home), present or released)
+    raise AttributeError(f"module {module!r} has no attribute {name!r}")

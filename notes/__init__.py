@@ -1,1 +1,1 @@
-import memoryportal.moved  # noqa: F401  (lets moved modules be imported)
+import memoryportal  # noqa: F401  (lets moved modules be imported)

@@ -5,11 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memoryportal import moved
 from notes.models import Kind, Link, NoteQuerySet
 from notes.placements import Placement
-
-__getattr__ = moved.names_of(__name__)
 
 SHORT_LINE = 80
 

@@ -1,0 +1,1 @@
+import memoryportal  # noqa: F401  (lets moved modules be imported)

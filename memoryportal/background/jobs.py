@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
+from memoryportal.background import registry
 from memoryportal.background.models import Heartbeat, Job
 from memoryportal.core import logs, outages
 from memoryportal.workspaces.models import Workspace
@@ -30,7 +30,7 @@ def enqueue(
     """Have `task(subject_id)` run at least once. Call it in the transaction that needs it."""
     Job.objects.create(
         workspace_id=workspace_id,
-        task=f"{task.__module__}.{task.__name__}",
+        task=registry.name_of(task),
         subject_id=subject_id,
         priority=priority,
         needs_model=needs_model,
@@ -68,7 +68,7 @@ def run(job: Job) -> None:
     # This run also answers requests for the same work that were made before it began.
     answered = [job.pk, *same_work.filter(claimed_by="").values_list("pk", flat=True)]
     try:
-        import_string(job.task)(job.subject_id)
+        registry.function_named(job.task)(job.subject_id)
     except Exception as error:
         if outages.recognise(error):
             _retry_later(job, counts=False)

@@ -14,7 +14,7 @@ class Job(models.Model):
         TIDYING = 3
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="jobs", db_index=False)
-    # A function's dotted path, and the id that it is called with.
+    # A name from `registry`, and the id that its function is called with.
     task = models.CharField(max_length=100)
     subject_id = models.BigIntegerField()
     priority = models.SmallIntegerField(choices=Priority)

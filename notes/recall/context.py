@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from memoryportal import moved
 from memoryportal.client.recall import entries, selection
 from notes.lines import Line
 from notes.models import Run
 from notes.recall.outline import entries_of
-
-__getattr__ = moved.names_of(__name__)
 
 
 @dataclass(frozen=True)

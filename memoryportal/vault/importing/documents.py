@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
-from memoryportal import moved
 from memoryportal.client.recall.entries import marks_of
 from memoryportal.core import limits
 from memoryportal.core.errors import Refusal
@@ -25,8 +24,6 @@ from memoryportal.workspaces.models import ScopeKind
 from notes.models import Kind
 from notes.paths import clean_globs
 from notes.placements import Placement
-
-__getattr__ = moved.names_of(__name__)
 
 # By the `type` of Claude Code's memories and of vault pages. Other kinds are left to the model.
 KINDS = {"feedback": Kind.RULE, "reference": Kind.REFERENCE, "decision": Kind.DECISION}
