@@ -2,10 +2,10 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from conflicts import holding
-from conflicts.checking import queue_check, queue_sweep
+from conflicts import lifecycle
 from conflicts.models import Conflict
-from conflicts.peers import queue_comparison
+from conflicts.paraphrases import queue_comparison
+from conflicts.tasks import queue_check, queue_sweep
 from notes.models import Event, Note, Status
 from notes.signals import note_saved
 
@@ -40,14 +40,14 @@ def follow_note(
     note: Note, event: Event, conflicts_with: Note | None = None, **kwargs: Any
 ) -> None:
     if conflicts_with:
-        holding.raise_conflict(conflicts_with, note, declared=True)
+        lifecycle.raise_conflict(conflicts_with, note, declared=True)
     if event == Event.RESTORED:
-        holding.hold_again(note)
+        lifecycle.hold_again(note)
     if event in CAUSE_GONE:
-        holding.lapse(Conflict.objects.involving(note), note)
+        lifecycle.lapse(Conflict.objects.involving(note), note)
     elif note.pinned and note.status != Status.ACTIVE:
         # A dictated pin that is held itself can hold no other note.
-        holding.lapse(note.conflicts_as_pin.all(), note)
+        lifecycle.lapse(note.conflicts_as_pin.all(), note)
     if event in NEEDS_CHECK and note.status in Note.LIVE:
         queue_check(note)
     if event in ENTERS_RUNS and note.status == Status.ACTIVE:

@@ -10,7 +10,7 @@ from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from memoryportal.serving.bodies import ReadBodyFirst
+from memoryportal.server.bodies import ReadBodyFirst
 
 # Each holds one database connection.
 THREADS = 6

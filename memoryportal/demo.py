@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from memoryportal.workspaces import actions
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Token, Workspace
 from notes import lifecycle
 from notes.actions import archive_note
 from notes.drafts import Draft
 from notes.gate import submit
 from notes.models import Event, Note, Status
-from notes.runs import start_run
-from notes.usage import roll_up_runs
+from notes.recall.runs import start_run
+from notes.recall.usage import roll_up_runs
 
 SLUG, ADMIN, MEMBER = "demo", "demo", "demo-member"
 

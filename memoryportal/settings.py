@@ -82,7 +82,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "memoryportal.serving.proxy.behind_https",
+    "memoryportal.server.proxy.behind_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memoryportal.api.errors.refuse_large_bodies",
@@ -115,13 +115,13 @@ TEMPLATES = [
         },
     },
 ]
-FORM_RENDERER = "memoryportal.site.forms.base.Renderer"
+FORM_RENDERER = "memoryportal.core.forms.Renderer"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = [
-    "memoryportal.site.throttling.LockOutBackend",
+    "memoryportal.site.lockout.LockOutBackend",
     "django.contrib.auth.backends.ModelBackend",
     "guardian.backends.ObjectPermissionBackend",
 ]
@@ -141,10 +141,10 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
-AXES_HANDLER = "memoryportal.site.throttling.CountingHandler"
-AXES_USERNAME_CALLABLE = "memoryportal.site.throttling.counted_name"
-AXES_CLIENT_IP_CALLABLE = "memoryportal.site.throttling.counted_address"
-AXES_LOCKOUT_CALLABLE = "memoryportal.site.throttling.locked_out"
+AXES_HANDLER = "memoryportal.site.lockout.CountingHandler"
+AXES_USERNAME_CALLABLE = "memoryportal.site.lockout.counted_name"
+AXES_CLIENT_IP_CALLABLE = "memoryportal.site.lockout.counted_address"
+AXES_LOCKOUT_CALLABLE = "memoryportal.site.lockout.locked_out"
 AXES_SENSITIVE_PARAMETERS: list[str] = []  # the log may say whose account is tried, and from where
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
@@ -162,12 +162,12 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("MEMORYPORTAL_EMAIL_FROM", default="memoryportal@localhost")
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["memoryportal.api.access.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": ["memoryportal.api.access.MayRead"],
-    "DEFAULT_THROTTLE_CLASSES": ["memoryportal.api.access.WriteRate"],
-    "DEFAULT_PARSER_CLASSES": ["memoryportal.api.parsing.AnyBodyAsJSON"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["memoryportal.api.authentication.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["memoryportal.api.authentication.MayRead"],
+    "DEFAULT_THROTTLE_CLASSES": ["memoryportal.api.authentication.WriteRate"],
+    "DEFAULT_PARSER_CLASSES": ["memoryportal.api.parsers.AnyBodyAsJSON"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "memoryportal.api.parsing.AlwaysJSON",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "memoryportal.api.parsers.AlwaysJSON",
     "DEFAULT_SCHEMA_CLASS": "memoryportal.api.schema.PortalSchema",
     "EXCEPTION_HANDLER": "memoryportal.api.errors.handle_exception",
     "FORMAT_SUFFIX_KWARG": None,
@@ -204,13 +204,13 @@ Q_CLUSTER = {
 }
 # Task: minutes between its runs.
 SCHEDULED_TASKS = {
-    "notes.usage.roll_up_runs": 1,
-    "notes.usage.mark_stale_notes": 60,
-    "notes.pruning.prune": 60,
-    "notes.vectors.renew_outdated": 15,
-    "memoryportal.learning.expiry.forget_silent": 24 * 60,
-    "notes.expiry.archive_ended_notes": 1,
-    "memoryportal.pruning.prune": 60,
+    "notes.recall.usage.roll_up_runs": 1,
+    "notes.tasks.mark_stale_notes": 60,
+    "memoryportal.retention.prune_runs": 60,
+    "notes.embeddings.renew_outdated": 15,
+    "memoryportal.learning.tasks.forget_silent": 24 * 60,
+    "notes.tasks.archive_ended_notes": 1,
+    "memoryportal.retention.prune_tables": 60,
 }
 
 LOGGING = {

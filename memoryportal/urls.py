@@ -7,7 +7,7 @@ from memoryportal.api import errors as api_errors
 from memoryportal.api.views.service import healthz
 from memoryportal.core import outages
 from memoryportal.site import pages
-from memoryportal.site.admin import site
+from memoryportal.site.urls import site
 
 urlpatterns = [
     path("healthz", healthz),

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
-from notes import ceiling, fields, lifecycle, twins
-from notes.access import get_note, require_version, require_writer
+from memoryportal.workspaces.locks import changing
+from notes import ceiling, duplicates, holds, lifecycle, validators
 from notes.gate import choose_topic
 from notes.models import Embedding, Event, FiledBy, Note, Source, Status
 from notes.paths import clean_globs
+from notes.permissions import get_note, require_version, require_writer
 from notes.placements import Placement
 
 
@@ -63,11 +63,11 @@ def restore_note(
     with _by_hand(actor, note_id, version) as note:
         if note.is_retired:
             _require_new_text(note, note.text)
-            if (end := fields.end(expires_at)) or note.has_ended:
+            if (end := validators.end(expires_at)) or note.has_ended:
                 lifecycle.set_end(note, end, actor=actor)
             note.superseded_by, note.merged, note.dismissed = None, False, False
             note.kept_apart = True
-            _bring_back(actor, note, Event.RESTORED, lifecycle.returning_status(note))
+            _bring_back(actor, note, Event.RESTORED, holds.returning_status(note))
     return note
 
 
@@ -76,7 +76,7 @@ def approve_note(actor: Actor, note_id: int, *, version: int | None = None) -> N
     with _by_hand(actor, note_id, version) as note:
         _require_in_use(note)
         if note.status == Status.STALE:
-            _bring_back(actor, note, Event.APPROVED, lifecycle.entry_status(note))
+            _bring_back(actor, note, Event.APPROVED, holds.entry_status(note))
     return note
 
 
@@ -150,7 +150,7 @@ def _by_hand(actor: Actor, note_id: int, version: int | None) -> Iterator[Note]:
 
 def _move(actor: Actor, note: Note, name: str) -> bool:
     earlier = note.topic
-    topic, filed_by = choose_topic(actor, note.scope, fields.topic_name(name))
+    topic, filed_by = choose_topic(actor, note.scope, validators.topic_name(name))
     if topic == earlier and (note.filed_by == FiledBy.PERSON or not actor.is_person):
         return False
     note.topic, note.filed_by = topic, filed_by
@@ -163,19 +163,22 @@ def _move(actor: Actor, note: Note, name: str) -> bool:
 
 def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
     earlier = {}
-    if edit.text is not None and (text := fields.text(edit.text)) != note.text:
+    if edit.text is not None and (text := validators.text(edit.text)) != note.text:
         _require_new_text(note, text, or_dismissed=not actor.is_person)
         earlier["earlier_text"] = note.text
         note.set_text(text)
         note.kept_apart, note.line_marks = False, ""
         note.supersedes.update(merged=False)  # they said what it no longer says
         Embedding.objects.filter(note=note).delete()
-    if kind := fields.kind(edit.kind or ""):
+    if kind := validators.kind(edit.kind or ""):
         if kind != note.kind:
             earlier["earlier_kind"] = note.kind
         note.kind, note.kind_stated = kind, True
         note.save(update_fields=["kind_stated"])
-    if edit.rationale is not None and (why := fields.rationale(edit.rationale)) != note.rationale:
+    if (
+        edit.rationale is not None
+        and (why := validators.rationale(edit.rationale)) != note.rationale
+    ):
         earlier["earlier_rationale"] = note.rationale
         note.rationale, note.line_marks = why, ""
     if not earlier:
@@ -191,17 +194,17 @@ def _change_reach(actor: Actor, note: Note, edit: Edit) -> bool:
     """Which files the note applies to, and until when."""
     earlier_paths, earlier_end = note.paths, note.expires_at
     paths = earlier_paths if edit.paths is None else clean_globs(edit.paths)
-    end = earlier_end if edit.expires_at is ... else fields.moment(edit.expires_at)
+    end = earlier_end if edit.expires_at is ... else validators.moment(edit.expires_at)
     if (paths, end) == (earlier_paths, earlier_end):
         return False
     _take_authorship(actor, note)
     if paths != earlier_paths:
         note.paths, note.line_marks = paths, ""
-        if edit.text is None or fields.text(edit.text) == note.text:
+        if edit.text is None or validators.text(edit.text) == note.text:
             _require_new_text(note, note.text, or_dismissed=not actor.is_person)
         lifecycle.save(note, Event.PATHS_SET, actor=actor, earlier_paths=earlier_paths)
     if end != earlier_end:
-        lifecycle.set_end(note, fields.end(end), actor=actor)
+        lifecycle.set_end(note, validators.end(end), actor=actor)
     return True
 
 
@@ -214,8 +217,7 @@ def _take_authorship(actor: Actor, note: Note) -> None:
         note.by_agent = False
     else:
         note.by_agent, note.confirmed = True, False
-        if note.status == Status.ACTIVE:
-            note.status = lifecycle.entry_status(note)
+        note.status = holds.status_after_edit(note)
 
 
 def _bring_back(actor: Actor, note: Note, event: Event, status: Status) -> None:
@@ -232,7 +234,7 @@ def _require_in_use(note: Note) -> None:
 
 
 def _require_new_text(note: Note, text: str, *, or_dismissed: bool = False) -> None:
-    for twin in twins.of(note.scope, text, note.paths, Placement.of(note), note.follows):
+    for twin in duplicates.of(note.scope, text, note.paths, Placement.of(note), note.follows):
         if twin == note:
             continue
         if not twin.is_retired:

@@ -5,4 +5,4 @@ class NotesConfig(AppConfig):
     name = "notes"
 
     def ready(self) -> None:
-        from notes import sharing, skeleton  # noqa: F401
+        from notes.recall import skeleton  # noqa: F401

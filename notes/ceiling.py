@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core import limits
 from memoryportal.core.errors import MemoryFull, Refusal
-from memoryportal.workspaces.locking import changing, give_way, locked
+from memoryportal.workspaces.locks import changing, give_way, locked
 from memoryportal.workspaces.models import Notification, Scope, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
 from notes.models import Note

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from memoryportal.core.cache import RevisionCache
 from memoryportal.core.errors import Forbidden
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Notification
 from notes import lifecycle
-from notes.access import get_note, require_version
 from notes.models import DeletedNote, Event, Note, NoteEvent, Source, Status
+from notes.permissions import get_note, require_version
 
 
 def copies_of(note: Note) -> list[Note]:

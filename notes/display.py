@@ -7,10 +7,10 @@ from django.db.models import Count, Q, Window
 from django.db.models.functions import RowNumber
 
 from memoryportal.workspaces.actor import Actor
-from notes.access import get_note
 from notes.gate import Decision
 from notes.models import Link, Note, NoteResource, Source
-from notes.runs import get_run, record_entries
+from notes.permissions import get_note
+from notes.recall.runs import get_run, record_entries
 
 SOURCES_SHOWN = 20
 
@@ -91,12 +91,7 @@ def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown
     for note_id, key in NoteResource.objects.filter(note__in=shown).values_list("note", "key"):
         shown[note_id].resources.append(key)
 
-    scopes = list(actor.scopes)
-    links = Link.objects.filter(
-        Q(origin__in=shown) | Q(target__in=shown),
-        origin__scope__in=scopes,
-        target__scope__in=scopes,
-    )
+    links = Link.objects.visible_to(actor).filter(Q(origin__in=shown) | Q(target__in=shown))
     for origin, target, kind in links.order_by("pk").values_list("origin", "target", "kind"):
         if origin in shown:
             shown[origin].links.append(ShownLink(target, Link.Kind(kind), outgoing=True))

@@ -11,11 +11,11 @@ from memoryportal.core.errors import Invalid, NotDictated
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeKind
-from notes import fields
+from notes import validators
 from notes.models import Kind, Run, Source
 from notes.paths import clean_globs
 from notes.placements import Placement
-from notes.runs import get_run
+from notes.recall.runs import get_run
 
 MOST_LINKS = limits.LINKS
 
@@ -80,10 +80,10 @@ def too_many_links() -> Invalid:
 def clean(actor: Actor, draft: Draft) -> CleanDraft:
     """Everything that can be refused without holding the workspace's lock."""
     actor.require_member_rights()
-    text, quote = fields.text(draft.text), fields.quote(draft.quote)
-    kind, rationale = fields.kind(draft.kind), fields.rationale(draft.rationale)
-    topic = fields.topic_name(draft.topic)
-    resources = [fields.resource_key(key) for key in draft.resources]
+    text, quote = validators.text(draft.text), validators.quote(draft.quote)
+    kind, rationale = validators.kind(draft.kind), validators.rationale(draft.rationale)
+    topic = validators.topic_name(draft.topic)
+    resources = [validators.resource_key(key) for key in draft.resources]
     if max(len(draft.resources), len(draft.links)) > MOST_LINKS:
         raise too_many_links()
     run = get_run(actor, draft.run) if draft.run else None
@@ -109,8 +109,8 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
     source = Source(**Source.fields_for(actor), run=run, quote=quote, dictated=dictated)
     source.client = (run and run.client) or source.client
     if origin := draft.origin:
-        source.channel, source.url = origin.channel, fields.place(origin.url)
-        source.place, source.spot = fields.place(origin.place), fields.place(origin.spot)
+        source.channel, source.url = origin.channel, validators.place(origin.url)
+        source.place, source.spot = validators.place(origin.place), validators.place(origin.spot)
     if draft.idempotency_key:
         source.retry_key = digest(actor.member.pk, draft.idempotency_key)
         source.request_digest = digest(scope.pk, text)
@@ -125,7 +125,7 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
         pinned=(actor.is_person or dictated) and actor.member_manages(scope.pk),
         notices=notices,
         paths=clean_globs(draft.paths),
-        expires_at=fields.end(draft.expires_at),
+        expires_at=validators.end(draft.expires_at),
         placement=draft.placement.cleaned(),
-        follows=fields.place(draft.follows),
+        follows=validators.place(draft.follows),
     )

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Outdated
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
-from notes import actions, ceiling, fields, lifecycle
-from notes.access import get_note, require_writer
+from memoryportal.workspaces.locks import changing
+from notes import actions, ceiling, holds, lifecycle, validators
 from notes.drafts import Draft
 from notes.models import Embedding, Event, Note
 from notes.paths import clean_globs
+from notes.permissions import get_note, require_writer
 from notes.placements import Placement, wording_of
 
 
@@ -46,7 +46,7 @@ def restate(
 ) -> Note:
     """Give the note its file's place and paths, and with `rewords` its words as well."""
     actor.require_member_rights()
-    text, rationale = fields.text(draft.text), fields.rationale(draft.rationale)
+    text, rationale = validators.text(draft.text), validators.rationale(draft.rationale)
     paths, placement = clean_globs(draft.paths), draft.placement.cleaned()
     with ceiling.admitting(actor.workspace):
         note = _as_seen(actor, seen)
@@ -58,7 +58,7 @@ def restate(
             placement = replace(placement, section="")
         if draft.follows and not note.follows:
             ceiling.require_room(note.workspace, note.scope, follows=True)
-            note.follows = fields.place(draft.follows)
+            note.follows = validators.place(draft.follows)
         _place(actor, note, allowed_placement(actor, note, placement))
         if note.is_retired:
             _bring_back(actor, note)
@@ -124,8 +124,8 @@ def _place(actor: Actor, note: Note, placement: Placement) -> None:
 def _bring_back(actor: Actor, note: Note) -> None:
     require_writer(actor, note)
     ceiling.require_room_for(note)
-    suspect = lifecycle.was_ever_held(note)
-    note.status, note.fresh_at = lifecycle.entry_status(note, suspect=suspect), timezone.now()
+    suspect = holds.was_ever_held(note)
+    note.status, note.fresh_at = holds.entry_status(note, suspect=suspect), timezone.now()
     lifecycle.save(note, Event.RESTORED, actor=actor)
 
 

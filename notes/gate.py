@@ -8,14 +8,15 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, MemoryFull
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing, locked
+from memoryportal.workspaces.locks import changing, locked
 from memoryportal.workspaces.models import Notification, Scope
 from memoryportal.workspaces.notifications import notify
-from notes import ceiling, drafts, lifecycle, search, twins
-from notes.access import referenced_note, require_writer
+from notes import ceiling, drafts, duplicates, holds, lifecycle
 from notes.drafts import CleanDraft, Draft
 from notes.models import Event, FiledBy, Kind, Link, Note, Source, Status
+from notes.permissions import referenced_note, require_writer
 from notes.placements import wording_of
+from notes.recall import search
 from topics.models import Topic
 
 
@@ -76,7 +77,7 @@ def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
         return Decision(Outcome.IGNORED, first_try.note)
     links = [referenced_note(actor, note_id, field="links").pk for note_id in draft.links]
     disputed = _disputed(actor, draft.conflicts_with, clean.scope)
-    same_text = twins.of(clean.scope, clean.text, clean.paths, clean.placement, clean.follows)
+    same_text = duplicates.of(clean.scope, clean.text, clean.paths, clean.placement, clean.follows)
     for ended in (note for note in same_text if note.has_ended and not note.is_retired):
         lifecycle.expire(ended)
     twin = _twin(same_text, by_person=actor.is_person)
@@ -89,7 +90,7 @@ def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
         decision = _repeat(actor, twin, clean, old)
     else:
         # Archiving a held note and posting it anew must be no way into runs.
-        suspect = any(map(lifecycle.was_ever_held, same_text))
+        suspect = any(map(holds.was_ever_held, same_text))
         decision = _create(actor, clean, old, suspect=suspect or bool(disputed and disputed.pinned))
 
     note = decision.note
@@ -122,7 +123,7 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
     note = _blank_note(actor, clean)
     note.replaces = replaces
     notices = clean.notices + _file(actor, note, clean.topic, old)
-    note.status = lifecycle.entry_status(note, suspect=suspect)
+    note.status = holds.entry_status(note, suspect=suspect)
     lifecycle.save(note, Event.CREATED, actor=actor)
     clean.source.note = note
     clean.source.save()
@@ -133,7 +134,7 @@ def _create(actor: Actor, clean: CleanDraft, old: Note | None, *, suspect: bool)
 
 
 def _shelve(actor: Actor, clean: CleanDraft) -> Decision:
-    if same_text := twins.of(clean.scope, clean.text, clean.paths, clean.placement):
+    if same_text := duplicates.of(clean.scope, clean.text, clean.paths, clean.placement):
         return Decision(Outcome.IGNORED, same_text[0])
     ceiling.require_shelf(actor.workspace)
     note = _blank_note(actor, clean)
@@ -221,7 +222,7 @@ def _make_it_their_word(actor: Actor, note: Note, clean: CleanDraft) -> None:
         return
     if note.status == Status.STALE:
         ceiling.require_room_for(note)
-        note.status = lifecycle.entry_status(note)
+        note.status = holds.entry_status(note)
     note.pinned = note.dictated = note.confirmed = True
     lifecycle.save(note, Event.PINNED, actor=actor, **earlier)
 

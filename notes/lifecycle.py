@@ -10,18 +10,15 @@ from django.utils import timezone
 
 from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
-from notes.models import Event, Kind, Link, Note, NoteEvent, NoteResource, Source, Status
+from notes.models import Event, Link, Note, NoteEvent, NoteResource, Source, Status
 from notes.signals import note_saved
 
-# Kinds that would steer a run, and so wait for their check.
-HELD_KINDS = (Kind.RULE, Kind.CONSTRAINT, Kind.DECISION)
 # After these, a run that is under way gets the note, or gets it again.
 NEWS = {
     *(Event.CREATED, Event.EDITED, Event.AMENDED, Event.PATHS_SET, Event.END_SET, Event.PINNED),
     *(Event.RESTORED, Event.APPROVED, Event.CLEARED, Event.RELEASED, Event.REOPENED, Event.KEPT),
 }
 VOUCHING = {Event.RESTORED, Event.APPROVED, Event.RELEASED, Event.KEPT}
-RETIRING = (Event.ARCHIVED, Event.EXPIRED, Event.SUPERSEDED, Event.MERGED, Event.SHARED)
 
 
 def unchanged(note: Note) -> Note | None:
@@ -59,44 +56,12 @@ def dispute(note: Note, pin: Note, *, actor: Actor) -> None:
     note_saved.send(Note, note=note, event=Event.REPEATED, actor=actor, conflicts_with=pin)
 
 
-def entry_status(note: Note, *, suspect: bool = False) -> Status:
-    """The status with which a new, reworded or returning note starts."""
-    steers = suspect or note.kind in HELD_KINDS or not note.kind_stated
-    if note.pinned_by_hand or not steers:
-        return Status.ACTIVE
-    pins = Note.objects.pins_over(note.scope)
-    if note.pk:
-        pins = pins.exclude(pk=note.pk)
-    return Status.CHECKING if pins.exists() else Status.ACTIVE
-
-
 def pin_by_hand(note: Note, event: Event, *, actor: Actor, **details: Any) -> None:
     """A person's own word is never held back. The caller has made sure that there is room."""
     note.pinned = note.confirmed = True
     note.dictated = False
     note.status = Status.ACTIVE
     save(note, event, actor=actor, **details)
-
-
-def last_retirement(note: Note) -> NoteEvent | None:
-    return note.events.filter(kind__in=RETIRING).last()
-
-
-def returning_status(note: Note) -> Status:
-    """The status that a retired note had, unless a pin has come since that it must meet first."""
-    retirement = last_retirement(note)
-    had = retirement.earlier_status if retirement else ""
-    if had == Status.STALE and not note.pinned:
-        return Status.STALE
-    if retirement and had == Status.ACTIVE:
-        pins_since = Note.objects.pins_over(note.scope).filter(serial__gt=retirement.pk)
-        return entry_status(note) if pins_since.exists() else Status.ACTIVE
-    # Version 0.1.0 did not record it.
-    return entry_status(note, suspect=bool(had) or was_ever_held(note))
-
-
-def was_ever_held(note: Note) -> bool:
-    return note.events.filter(kind=Event.CONFLICTED).exists()
 
 
 def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | None = None) -> None:

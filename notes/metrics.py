@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from memoryportal.workspaces.actor import Actor
 from notes.models import Note, Source, Status
-from notes.skeleton import skeleton
+from notes.recall.skeleton import skeleton
 
 IN_USE = timedelta(days=30)
 

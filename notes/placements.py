@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from memoryportal.core.text import digest
-from notes import fields
+from notes import validators
 from notes.models import Joint, Note
 
 # Between the headings of a section.
@@ -34,12 +34,12 @@ class Placement:
 
     def cleaned(self) -> "Placement":
         if not self.file:
-            return Placement(section=fields.section(self.section))
+            return Placement(section=validators.section(self.section))
         return replace(
             self,
-            file=fields.place(self.file),
+            file=validators.place(self.file),
             position=min(self.position, LAST_POSITION),
-            section=fields.section(self.section),
+            section=validators.section(self.section),
             joint=self.joint if self.joint in Joint.values else "",
             line_marks=self.line_marks if _MARKS.fullmatch(self.line_marks) else "",
         )

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid, Pinned
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import locked
-from notes import fields
+from memoryportal.workspaces.locks import locked
+from notes import validators
 from notes.models import Kind, Note, NoteQuerySet, NoteResource, Resource
 
 BINDING_KINDS = (Kind.RULE, Kind.CONSTRAINT)
@@ -15,7 +15,7 @@ BINDING_KINDS = (Kind.RULE, Kind.CONSTRAINT)
 
 def assign_resource(actor: Actor, key: str, project: str | None) -> Resource:
     actor.require_member_rights()
-    key, to = fields.resource_key(key), actor.project(project)
+    key, to = validators.resource_key(key), actor.project(project)
     with locked(actor.workspace):
         resources = Resource.objects.filter(workspace=actor.workspace)
         resource = resources.filter(key=key).first() or Resource(workspace=actor.workspace, key=key)
@@ -38,7 +38,7 @@ def assign_resource(actor: Actor, key: str, project: str | None) -> Resource:
 
 def rules_for(actor: Actor, key: str, *, project: str | None = None) -> NoteQuerySet:
     """The notes linked to a resource, and its project's rules unless the caller works there."""
-    key = fields.resource_key(key)
+    key = validators.resource_key(key)
     wanted = Q(pk__in=NoteResource.objects.filter(key=key).values("note"))
     resource = Resource.objects.filter(workspace=actor.workspace, key=key).first()
     working_in = actor.project(project)

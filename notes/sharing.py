@@ -12,20 +12,20 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Member, Notification, Workspace
 from memoryportal.workspaces.notifications import managers_of, notify, settle
-from notes import ceiling, gate, lifecycle
-from notes.access import get_note, require_version
+from notes import ceiling, gate, history, lifecycle
 from notes.drafts import Draft
 from notes.models import Event, Note, Proposal, Source
+from notes.permissions import get_note, require_version
 from notes.placements import Placement
 from notes.signals import note_saved
 
 # After these, what was proposed is no longer what its owner has.
 ENDS_A_PROPOSAL = {
     *(Event.EDITED, Event.AMENDED, Event.PATHS_SET, Event.END_SET, Event.PLACED),
-    *lifecycle.RETIRING,
+    *history.RETIRING,
 }
 
 
@@ -67,7 +67,7 @@ def withdraw(actor: Actor, note_id: int) -> None:
         actor.require_manager(note.scope_id)
         if Proposal.objects.filter(note=note).delete()[0]:
             _settle_notifications(actor.workspace)
-        elif (last := lifecycle.last_retirement(note)) and last.kind == Event.SHARED:
+        elif (last := history.last_retirement(note)) and last.kind == Event.SHARED:
             raise Invalid(
                 _("An admin has already accepted it, so it is shared. Ask them to archive it.")
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from memoryportal.background import loading
+from memoryportal.background import local_models
 from tests.support import postgres
 from tests.support.cast import Cast
 from tests.support.portal import Portal
@@ -38,8 +38,8 @@ def cast(db):
 @pytest.fixture
 def scripted(monkeypatch):
     """A stand-in for the model, for unit tests of what is done with its verdicts."""
-    monkeypatch.setattr(loading.judge, "value", ScriptedJudge())
-    return loading.judge.value
+    monkeypatch.setattr(local_models.judge, "value", ScriptedJudge())
+    return local_models.judge.value
 
 
 @pytest.fixture(scope="session")
@@ -55,8 +55,8 @@ def judge():
 
 @pytest.fixture
 def real_models(judge, monkeypatch):
-    monkeypatch.setattr(loading.judge, "value", judge)
-    monkeypatch.setattr(loading.query_embedder, "value", judge.embedder)
+    monkeypatch.setattr(local_models.judge, "value", judge)
+    monkeypatch.setattr(local_models.query_embedder, "value", judge.embedder)
 
 
 @pytest.fixture(scope="session")
@@ -105,3 +105,14 @@ def node_folder(tmp_path_factory):
     install = ["npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]
     subprocess.run([*install, "--ignore-scripts"], cwd=folder, check=True)
     return folder
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """With no Git identity."""
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", "user.useConfigOnly")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "true")

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from memoryportal.core.secrets import holds_secret
 from memoryportal.core.text import without_secrets
+from memoryportal.imports.items import Item
 from memoryportal.vault import markup, note_file
-from memoryportal.vault.importing.items import Item
 from tests.support import parsers
 from tests.support.effort import EFFORT, SEED
 from tests.support.made_up import made_up

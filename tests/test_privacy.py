@@ -8,7 +8,7 @@ from django.db import transaction
 from guardian.shortcuts import assign_perm, remove_perm
 
 from conflicts.models import Conflict
-from memoryportal.workspaces.scopes import VIEW
+from memoryportal.workspaces.permissions import VIEW
 from notes.models import Note
 from tests.support.cast import refusal
 from tests.support.routes import fill, patterns

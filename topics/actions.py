@@ -4,10 +4,10 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.core.text import clean_name
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from notes.models import Event, FiledBy, NoteEvent, Status
-from topics.filing import refile_inbox
 from topics.models import DESCRIPTION_LIMIT, NAME_LIMIT, Topic, name_key
+from topics.tasks import refile_inbox
 
 
 def topics_with_counts(actor: Actor) -> QuerySet[Topic]:

@@ -6,8 +6,8 @@ from django.dispatch import receiver
 from memoryportal.workspaces.models import Workspace
 from notes.models import Event, Note
 from notes.signals import note_saved
-from topics.filing import queue_filing
 from topics.models import Topic
+from topics.tasks import queue_filing
 
 
 @receiver(post_save, sender=Workspace)

@@ -23,7 +23,7 @@ ERROR = {
 
 
 class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = "memoryportal.api.access.BearerToken"
+    target_class = "memoryportal.api.authentication.BearerToken"
     name = "token"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
@@ -58,6 +58,7 @@ def page_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
     fields: dict[str, Any] = {
         "count": serializers.IntegerField(),
         "next": serializers.CharField(allow_null=True),
+        "previous": serializers.CharField(allow_null=True),
         "results": item(many=True),
     }
-    return inline_serializer(f"{item.__name__}Page", fields)
+    return inline_serializer(f"{item.__name__.removesuffix('Serializer')}Page", fields)

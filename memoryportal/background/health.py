@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memoryportal.background import loading
+from memoryportal.background import local_models
 from memoryportal.background.models import Heartbeat, ModelState
 
 
@@ -56,7 +56,7 @@ def model_status() -> ModelStatus:
 
 def _search_status() -> ModelStatus:
     """That of this process's own small model, which a node without a worker can lack."""
-    embedder = loading.query_embedder
+    embedder = local_models.query_embedder
     if not embedder.started or embedder.value is not None:
         return ModelStatus(ModelState.READY)
     if embedder.quiet or not embedder.reason:

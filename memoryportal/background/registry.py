@@ -27,20 +27,20 @@ class Task(NamedTuple):
 
 TASKS = {
     "check_note": Task(
-        "conflicts.checking.check_note", Subject.NOTE, _("Check a note against the pins")
+        "conflicts.tasks.check_note", Subject.NOTE, _("Check a note against the pins")
     ),
     "sweep_for_pin": Task(
-        "conflicts.checking.sweep_for_pin", Subject.NOTE, _("Check other notes against a pin")
+        "conflicts.tasks.sweep_for_pin", Subject.NOTE, _("Check other notes against a pin")
     ),
     "compare_with_peers": Task(
-        "conflicts.peers.compare_with_peers", Subject.NOTE, _("Look for a note's paraphrases")
+        "conflicts.paraphrases.compare_with_peers", Subject.NOTE, _("Look for a note's paraphrases")
     ),
-    "file_note": Task("topics.filing.file_note", Subject.NOTE, _("File a note under a topic")),
+    "file_note": Task("topics.tasks.file_note", Subject.NOTE, _("File a note under a topic")),
     "renew_embeddings": Task(
-        "notes.vectors.renew_some", Subject.NOTHING_PRIVATE, _("Index notes by meaning")
+        "notes.embeddings.renew_some", Subject.NOTHING_PRIVATE, _("Index notes by meaning")
     ),
     "measure_pins": Task(
-        "notes.skeleton.warn_if_pins_overflow",
+        "notes.recall.skeleton.warn_if_pins_overflow",
         Subject.NOTHING_PRIVATE,
         _("See whether the pins fit the skeleton"),
     ),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.models import Schedule
 
-from memoryportal.background import health, jobs, loading
+from memoryportal.background import health, jobs, local_models
 from memoryportal.core import logs, outages
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ this_worker = WorkerState(health.new_worker_name())
 def work() -> None:
     """Show a sign of life, take over what dead workers left, then run due jobs for one turn."""
     worker = this_worker
-    health.beat(worker.name, loading.judge.state, loading.judge.reason)
+    health.beat(worker.name, local_models.judge.state, local_models.judge.reason)
     if not worker.settled_in:
         install_schedules()
         health.forget_silent()
@@ -43,7 +43,7 @@ def work() -> None:
 
     end = time.monotonic() + TURN_SECONDS
     while time.monotonic() < end:
-        ready = loading.judge.value is not None
+        ready = local_models.judge.value is not None
         job = jobs.claim_next(worker.name, model_ready=ready, after_workspace=worker.last_workspace)
         if job is None:
             return

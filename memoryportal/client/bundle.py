@@ -46,7 +46,13 @@ def build() -> bytes:
 
 
 def sources() -> dict[str, bytes]:
-    modules = _modules(resources.files("memoryportal.client"), "memoryportal/client")
+    modules = [
+        module
+        for package in ("client", "formats")
+        for module in _modules(
+            resources.files(f"memoryportal.{package}"), f"memoryportal/{package}"
+        )
+    ]
     return {"__main__.py": ENTRY, "memoryportal/__init__.py": b"", **dict(sorted(modules))}
 
 

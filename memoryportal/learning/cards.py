@@ -6,17 +6,17 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memoryportal.background import jobs, loading
+from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
 from memoryportal.core.errors import Invalid
 from memoryportal.learning import texts
 from memoryportal.learning.card_rules import sort_comments
-from memoryportal.learning.keeping import MESSAGES_A_TURN, Occasion, keep
 from memoryportal.learning.models import CardEvent, TaskCard
+from memoryportal.learning.remarks import MESSAGES_A_TURN, Occasion, keep
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import locked
+from memoryportal.workspaces.locks import locked
 from memoryportal.workspaces.models import Member, Project, Workspace
-from notes import fields
+from notes import validators
 from notes.drafts import Origin
 from notes.models import Source
 
@@ -41,7 +41,7 @@ def receive(
     texts.require_length(text)
     if type == CardEvent.Type.COMMENT and not (author.strip() and text.strip()):
         raise Invalid(_("A comment needs its author and its text."))
-    key, in_project = fields.resource_key(key), _project(actor.workspace, project)
+    key, in_project = validators.resource_key(key), _project(actor.workspace, project)
     member = _member_named(actor.workspace, author) if type in _WITH_A_COMMENT else None
     details = {"item": texts.label(item), "url": _link(url), "author": member}
     details["text"] = texts.own_words(text) if member else ""
@@ -80,7 +80,7 @@ def evaluate(card_id: int) -> None:
 
 def _evaluate_comment(comment: CardEvent, card: TaskCard) -> None:
     assert comment.author
-    remarks = loading.judge.require().listen(comment.text)
+    remarks = local_models.judge.require().listen(comment.text)
     origin = Origin(Source.Channel.CARD, card.key, comment.label, comment.url)
     occasion = Occasion(
         member=comment.author, client=card.client, project=card.project, origin=origin
@@ -119,7 +119,7 @@ def _project(workspace: Workspace, slug: str) -> Project | None:
 
 
 def _link(url: str) -> str:
-    url = fields.place(url)
+    url = validators.place(url)
     if url and not url.lower().startswith(("http://", "https://")):
         raise Invalid(_("url must be an http or https address."))
     return url

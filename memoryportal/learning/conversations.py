@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from memoryportal.background import jobs, loading
+from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Remark
-from memoryportal.learning.keeping import MESSAGES_A_TURN, Occasion, asks_to_remember, keep
 from memoryportal.learning.models import Conversation, Message
-from memoryportal.workspaces.locking import locked
+from memoryportal.learning.remarks import MESSAGES_A_TURN, Occasion, asks_to_remember, keep
+from memoryportal.workspaces.locks import locked
 from memoryportal.workspaces.models import Notification
 from memoryportal.workspaces.notifications import notify
 from notes.drafts import Origin
@@ -55,7 +55,7 @@ def evaluate(conversation_id: int) -> None:
 
 def _evaluate_message(message: Message, *, quiet: bool) -> None:
     conversation = message.conversation
-    remarks = loading.judge.require().listen(message.text)
+    remarks = local_models.judge.require().listen(message.text)
     if conversation.channel == Channel.CODING:
         remarks = [remark for remark in remarks if remark.permanent]
     instructions = [] if message.heard else [r for r in remarks if r.is_instruction]

@@ -6,7 +6,7 @@ from memoryportal.core import limits
 from memoryportal.core.errors import Refusal, TooLong
 from memoryportal.core.text import clean_text, digest, without_secrets
 from memoryportal.learning.models import LABEL_LIMIT
-from notes.lines import without_recalled
+from notes.recall.lines import without_recalled
 
 MESSAGE_LIMIT = limits.MESSAGE
 

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from memoryportal.core.errors import Refusal
-from memoryportal.serving.database import migrate_if_needed
+from memoryportal.server.database import migrate_if_needed
 from memoryportal.workspaces.models import Member, Workspace
 
 

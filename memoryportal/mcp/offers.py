@@ -1,10 +1,9 @@
 """Offers a repository's set-up once to each person."""
 
-import re
-
 from django.conf import settings
 
 from memoryportal.core.text import digest
+from memoryportal.formats.remotes import host_and_path
 from memoryportal.mcp.models import SetUpOffer
 from memoryportal.workspaces.actor import Actor
 
@@ -34,5 +33,4 @@ def decline(actor: Actor, repository: str) -> None:
 
 def _key(repository: str) -> str:
     """The same for a remote's SSH and HTTPS addresses. A digest, since either may hold a token."""
-    address = re.sub(r"^(\w+://)?([^/@]*@)?", "", repository.strip().lower())
-    return digest(re.sub(r"[:\\]", "/", address).rstrip("/").removesuffix(".git"))
+    return digest(host_and_path(repository))

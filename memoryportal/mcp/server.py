@@ -22,7 +22,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from memoryportal.core import logs, outages
 from memoryportal.core.errors import Refusal
-from memoryportal.mcp import calling, texts
+from memoryportal.mcp import dispatch, texts
 from memoryportal.mcp.tools import TOOLS
 from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces import tokens
@@ -48,14 +48,14 @@ _threads = ThreadPoolExecutor(THREADS, thread_name_prefix="MCP")
 
 class MemoryServer(MCPServer[Any]):
     async def list_tools(self) -> list[types.Tool]:
-        return calling.definitions()
+        return dispatch.definitions()
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> types.CallToolResult:
         assert context is not None
         if name not in TOOLS:
-            raise MCPError(types.INVALID_PARAMS, calling.NO_SUCH_TOOL)
+            raise MCPError(types.INVALID_PARAMS, dispatch.NO_SUCH_TOOL)
         request = context.request_context.request
         assert isinstance(request, Request)
         visit = Visit(
@@ -65,12 +65,12 @@ class MemoryServer(MCPServer[Any]):
             default_project=request.query_params.get("project", ""),
         )
         try:
-            return await _with_database(lambda: calling.call(visit, name, arguments))
+            return await _with_database(lambda: dispatch.call(visit, name, arguments))
         except Exception as error:
             if outage := outages.recognise(error):
-                return calling.result(texts.refusal(outage), failed=True)
+                return dispatch.result(texts.refusal(outage), failed=True)
             logger.error("The tool %s failed.\n%s", name, logs.describe(error))
-            return calling.result("Memory failed. Carry on without it.", failed=True)
+            return dispatch.result("Memory failed. Carry on without it.", failed=True)
 
     def with_tools_only(self) -> Server[Any]:
         """MCPServer itself always offers prompts and resources too."""

@@ -5,11 +5,12 @@ from typing import Any
 
 from memoryportal.core.errors import Refusal
 from memoryportal.mcp.visits import Visit
-from notes import lines, resources
+from notes import resources
 from notes.display import Shown
 from notes.models import Note, Status
+from notes.recall import lines
 from notes.recall.parts import with_their_parts
-from notes.runs import record_entries
+from notes.recall.runs import record_entries
 
 MOST_RULES = 30
 

@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from memoryportal.core import limits
 from memoryportal.mcp import offers, texts
 from memoryportal.mcp.visits import Visit
-from notes import actions, display, gate, runs, search
+from notes import actions, display, gate
 from notes.drafts import Draft
 from notes.paths import MOST_GLOBS
-from notes.recall import recall
-from notes.skeleton import skeleton
+from notes.recall import recall, runs, search
+from notes.recall.skeleton import skeleton
 
 # Clients put a longer result into a file, where the model does not see it.
 RECALL_CHARS = 30_000

@@ -10,7 +10,7 @@ from memoryportal.mcp.models import Greeting
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from notes.models import Run
-from notes.runs import get_run
+from notes.recall.runs import get_run
 
 # With nothing better to go by, a token's calls within this time count as one conversation.
 TOKEN_WINDOW = timedelta(hours=2)

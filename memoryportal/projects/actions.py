@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Forbidden, HoldsSecret, Invalid
 from memoryportal.core.text import clean_name, clean_text
 from memoryportal.projects.models import Card, LogEntry
-from memoryportal.projects.reading import card_of, get_project
+from memoryportal.projects.queries import card_of, get_project
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 
 # A token can stand where the user's name does, or in the query, and have any shape.
 _CREDENTIALS = re.compile(r"https?://.*@|:(?!//)[^/]*@|://.*\?", re.IGNORECASE)

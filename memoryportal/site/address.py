@@ -7,9 +7,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from memoryportal.site.forms.notes import FilterForm
 from memoryportal.workspaces.actor import Actor
-from notes import search
+from notes import filters
+from notes.forms import FilterForm
+from notes.recall import search
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Address:
     @property
     def filters(self) -> search.Filters:
         chosen = {name: v for name, v in self.values.items() if name not in ("view", "page")}
-        return search.Filters(**{"status": search.CURRENT, **chosen})
+        return search.Filters(**{"status": filters.CURRENT, **chosen})
 
     @property
     def is_list(self) -> bool:

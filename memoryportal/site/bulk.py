@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from memoryportal.core.errors import Forbidden, Invalid, NotFound, Outdated, Refusal
-from memoryportal.site.forms.base import seen_version
 from memoryportal.workspaces.actor import Actor
 from notes import actions
+from notes.forms import seen_version
 from notes.models import Note
 
 CHANGED = gettext_lazy("The note changed since you saw it. Read it as it is now, then decide.")

@@ -8,13 +8,14 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from conflicts import resolution
+from conflicts.actions import closing_message, get_conflict, open_conflicts, resolve
 from conflicts.models import Conflict, Keep
+from memoryportal.core.forms import number
 from memoryportal.site import bulk
-from memoryportal.site.forms.base import number, seen_version
 from memoryportal.workspaces.actor import Actor
-from notes import access, actions, display, sharing
+from notes import actions, display, permissions, sharing
 from notes.deletion import copies_of
+from notes.forms import seen_version
 from notes.models import Link, Note, Proposal
 
 HISTORY_SHOWN = 50
@@ -37,7 +38,7 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
     linked = Note.objects.visible_to(actor).in_bulk([link.note_id for link in links])
     conflicts = []
     if len(links) < len(shown.links):
-        disputes = resolution.open_conflicts(actor).involving(note)
+        disputes = open_conflicts(actor).involving(note)
         others = Conflict.objects.open().filter(new_note=OuterRef("new_note"))
         disputes = disputes.annotate(has_another=Exists(others.exclude(pk=OuterRef("pk"))))
         conflicts = list(disputes.prefetch_related("pinned_note__scope", "new_note__scope"))
@@ -48,7 +49,7 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
         "linked_notes": [
             (link.kind.label, linked[link.note_id]) for link in links if link.note_id in linked
         ],
-        "history": access.history_of(actor, note).order_by("-pk")[:HISTORY_SHOWN],
+        "history": permissions.history_of(actor, note).order_by("-pk")[:HISTORY_SHOWN],
         "conflicts": conflicts,
         "proposal": note.scope.is_personal and Proposal.objects.filter(note=note).first(),
         "copy_count": len(copies_of(note)) if actor.manages(note.scope_id) else 0,
@@ -73,17 +74,15 @@ def perform(request: HttpRequest, actor: Actor, note_id: int, action: str) -> in
         messages.success(request, _("Shared.") if shared else _("Proposed. An admin will decide."))
         return shared.pk if shared else note_id
     elif action == "decide" and (keep := request.POST.get("keep")) in Keep.values:
-        conflict = resolution.get_conflict(actor, number(request.POST.get("conflict", "")))
-        conflict, decided_now = resolution.resolve(
+        conflict = get_conflict(actor, number(request.POST.get("conflict", "")))
+        conflict, decided_now = resolve(
             actor,
             conflict.pk,
             Keep(str(keep)),
             version=seen_version(request.POST, conflict.new_note_id),
             pinned_version=seen_version(request.POST, conflict.pinned_note_id),
         )
-        said = (
-            _("The conflict is decided.") if decided_now else resolution.closing_message(conflict)
-        )
+        said = _("The conflict is decided.") if decided_now else closing_message(conflict)
         messages.success(request, said)
     else:
         bulk.perform(request, actor, action, [note_id])

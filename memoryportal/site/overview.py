@@ -3,11 +3,12 @@
 import time
 from dataclasses import dataclass
 
-from conflicts.resolution import open_conflicts
+from conflicts.actions import open_conflicts
 from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.actor import Actor
-from notes import metrics, search, sharing
+from notes import filters, metrics, sharing
 from notes.models import Status
+from notes.recall import search
 from topics.models import Topic
 
 
@@ -39,7 +40,7 @@ def _build(actor: Actor) -> Overview:
         topics=list(actor.workspace.topics.all()),
         managed=managed,
         metrics=metrics.measure(actor),
-        new_count=search.count(actor, search.Filters(status=search.CURRENT, new=True)),
+        new_count=search.count(actor, search.Filters(status=filters.CURRENT, new=True)),
         checking_count=search.count(actor, search.Filters(status=Status.CHECKING)),
         proposal_count=sharing.proposals(actor).count() if actor.is_admin else 0,
         held_ids=list(to_decide.values_list("new_note", flat=True)),

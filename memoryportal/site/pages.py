@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memoryportal.core.errors import Forbidden, NotFound, Outdated, Refusal
-from memoryportal.site.forms.seen import OUTDATED, RemembersWhatWasSeen
+from memoryportal.core.forms import OUTDATED, RemembersWhatWasSeen
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, MemberQuerySet
 

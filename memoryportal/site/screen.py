@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from memoryportal.background import health
 from memoryportal.core.errors import Invalid
 from memoryportal.site.address import Address
-from memoryportal.site.forms.notes import FilterForm
 from memoryportal.site.overview import Overview, overview
 from memoryportal.site.pages import render_page
 from memoryportal.workspaces.actor import Actor
-from notes import display, search
+from notes import display, filters
+from notes.forms import FilterForm
 from notes.models import Status
+from notes.recall import search
 from topics.models import Topic
 
 PAGE_SIZE = 30
@@ -95,5 +96,5 @@ def _links(address: Address) -> dict[str, Address]:
         "current": bare,
         "archive": bare.but(status=Status.ARCHIVED, view="list"),
         "checking": bare.but(status=Status.CHECKING),
-        "everything": bare.but(status=search.ANY_STATUS),
+        "everything": bare.but(status=filters.ANY_STATUS),
     }

@@ -13,7 +13,7 @@ from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
-_CLOSING = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)\Z)[a-z][\w-]*(?: [\w-]+)*", re.I)
 # JSON leaves these as they are, but YAML refuses them or takes them for line breaks.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -95,20 +95,32 @@ def is_too_deep(source: str) -> bool:
     return max(accumulate(steps), default=0) > limits.MARKDOWN_DEPTH
 
 
+def find_block(content: str) -> tuple[str, int] | None:
+    """What stands between the opening and the closing line, and where the body starts."""
+    if not (first := _block_at(content, 0)):
+        return None
+    # A template or a plugin may add a second block. Text between two rules is none.
+    second = _block_at(content, first[1])
+    if second and has_only_properties(second[0]) and content[second[1] :].strip():
+        return first[0] + second[0], second[1]
+    return first
+
+
+def _block_at(content: str, start: int) -> tuple[str, int] | None:
+    opening = _OPENING.match(content, start)
+    if opening and (closing := _CLOSING.search(content, opening.end())):
+        return content[opening.end() : closing.start()], closing.end()
+    return None
+
+
 def parse(content: str) -> Page:
     line_end = r"(?<!\r)\r+\n" if "\n" in content else r"\r"
     content = re.sub(line_end, "\n", content.removeprefix("\ufeff"))
     if not (opening := _OPENING.match(content)):
         return Page(content.strip(), {}, {})
-    if not (closing := _CLOSING.search(content, opening.end())):
+    if not (block := find_block(content)):
         raise Invalid(_("The front matter has no closing line of three hyphens."))
-    source = content[opening.end() : closing.start()]
-    # A template or a plugin may add a second block.
-    again = _OPENING.match(content, closing.end())
-    if again and (last := _CLOSING.search(content, again.end())):
-        more = content[again.end() : last.start()]
-        if has_only_properties(more) and content[last.end() :].strip():
-            source, closing = source + more, last
+    source, end = block
     if len(source) > limits.FRONT_MATTER or is_too_deep(source):
         raise Invalid(_("The front matter is too long, or nested too deeply."))
     pairs = _pairs(source, first_line=opening[0].count("\n") + 1)
@@ -117,7 +129,7 @@ def parse(content: str) -> Page:
         raise Invalid(_("The front matter names a property twice. Keep one."))
     starts = [key.start_mark.index for key, _value in pairs] + [len(source)]
     return Page(
-        body=content[closing.end() :].strip(),
+        body=content[end:].strip(),
         values={name: value for name, (_key, value) in zip(names, pairs, strict=True)},
         sources={n: source[starts[i] : starts[i + 1]].rstrip() + "\n" for i, n in enumerate(names)},
     )

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
 from memoryportal.core.text import digest
-from memoryportal.projects import reading
+from memoryportal.projects import queries
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Workspace
 
@@ -32,6 +32,6 @@ def revision_for(actor: Actor) -> str:
         workspace.revision,
         workspace.access_revision,
         actor.member.pk,
-        [(card.repository, card.purpose) for card in reading.cards(actor)],
-        reading.log(actor).aggregate(Count("pk"), Max("pk")),
+        [(card.repository, card.purpose) for card in queries.cards(actor)],
+        queries.log(actor).aggregate(Count("pk"), Max("pk")),
     )

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memoryportal.client.vault import layout
+from memoryportal.formats import vault_layout
 from memoryportal.judge.differences import between
-from memoryportal.projects import reading
+from memoryportal.projects import queries
 from memoryportal.workspaces.actor import Actor
-from notes import lines
 from notes.models import Note, NoteQuerySet, Status
+from notes.recall import lines
 
 REMAINDER = "- {count} more did not fit here. They are in [[INDEX]].\n"
 
@@ -30,34 +30,36 @@ def files(
 ) -> Iterator[tuple[str, str]]:
     by_id = {note.pk: note for note in listed}
     active = [line for line in lines.load(notes.active(), actor.scopes) if line.note_id in by_id]
-    yield layout.INDEX, _index(actor, active, by_id, names)
+    yield vault_layout.INDEX, _index(actor, active, by_id, names)
 
     member, workspace = actor.member, actor.workspace
     who = f"{member} ({member.role}) in the workspace {workspace.slug}"
     headings = {
-        layout.MEMORY_FILE: "# Pinned and confirmed for the whole workspace\n\n",
-        layout.USER_FILE: f"# Who I am\n\nI am {unlinked(who)}.\n\n",
+        vault_layout.MEMORY_FILE: "# Pinned and confirmed for the whole workspace\n\n",
+        vault_layout.USER_FILE: f"# Who I am\n\nI am {unlinked(who)}.\n\n",
     }
     items = defaultdict(list)
     for line in sorted(active, key=lambda line: (not line.pinned, not line.is_rule)):
         if line.pinned or line.confirmed:
             note = by_id[line.note_id]
             scope = actor.scopes[note.scope_id]
-            path = layout.USER_FILE if scope.is_personal else layout.MEMORY_FILE
+            path = vault_layout.USER_FILE if scope.is_personal else vault_layout.MEMORY_FILE
             if scope.project:
-                path = layout.project_core(scope.project.slug)
+                path = vault_layout.project_core(scope.project.slug)
                 headings[path] = f"# Pinned and confirmed for the project {scope.project} only\n\n"
             said = " ".join((*note.paths, note.section, note.text))
             gist = " ".join(said.casefold().split()).rstrip(".!")
             items[path].append(Item(unlinked(line.full), f"[[{names[note.pk]}]]", gist))
 
-    headings[layout.PROJECTS_FILE] = "# What I work on\n\n"
-    for card in reading.cards(actor):
+    headings[vault_layout.PROJECTS_FILE] = "# What I work on\n\n"
+    for card in queries.cards(actor):
         slug = card.project.slug
         words = ": ".join(filter(None, (slug, lines.plain(card.purpose))))
-        items[layout.PROJECTS_FILE].append(Item(f"- {unlinked(words)}", _card_link(slug), slug))
+        items[vault_layout.PROJECTS_FILE].append(
+            Item(f"- {unlinked(words)}", _card_link(slug), slug)
+        )
     for path, heading in headings.items():
-        yield path, heading + _within(layout.budget(path) - len(heading), items[path])
+        yield path, heading + _within(vault_layout.budget(path) - len(heading), items[path])
 
 
 def unlinked(text: str) -> str:
@@ -95,7 +97,7 @@ def _length(items: list[Item]) -> int:
 
 
 def _card_link(slug: str) -> str:
-    return f"[[{layout.PROJECTS}/{slug}]]"
+    return f"[[{vault_layout.PROJECTS}/{slug}]]"
 
 
 def _index(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from memoryportal.client.vault import layout
-from memoryportal.projects import reading
+from memoryportal.formats import vault_layout
+from memoryportal.projects import queries
 from memoryportal.vault import front_matter
 from memoryportal.vault.overviews import unlinked
 from memoryportal.workspaces.actor import Actor
@@ -13,7 +13,7 @@ STATE_FILE = "docs/CURRENT_STATE.md"
 
 def files(actor: Actor) -> Iterator[tuple[str, str]]:
     properties: front_matter.Properties
-    for card in reading.cards(actor):
+    for card in queries.cards(actor):
         slug = card.project.slug
         properties = {
             "type": "project",
@@ -22,8 +22,8 @@ def files(actor: Actor) -> Iterator[tuple[str, str]]:
             "state_file": STATE_FILE,
         }
         body = f"# {slug}\n\n{unlinked(card.purpose)}".strip()
-        yield f"{layout.PROJECTS}/{slug}.md", front_matter.render(properties, body)
-    for entry in reading.log(actor):
+        yield f"{vault_layout.PROJECTS}/{slug}.md", front_matter.render(properties, body)
+    for entry in queries.log(actor):
         slug = entry.project.slug
         properties = {
             "type": "log",
@@ -34,6 +34,6 @@ def files(actor: Actor) -> Iterator[tuple[str, str]]:
             "branch": entry.branch,
             "report": entry.report,
         }
-        body = f"{unlinked(entry.text)} → [[{layout.PROJECTS}/{slug}]]"
-        path = f"{layout.LOGS}/{entry.at:%Y-%m-%d_%H%M}-{slug}-{entry.pk}.md"
+        body = f"{unlinked(entry.text)} → [[{vault_layout.PROJECTS}/{slug}]]"
+        path = f"{vault_layout.LOGS}/{entry.at:%Y-%m-%d_%H%M}-{slug}-{entry.pk}.md"
         yield path, front_matter.render(properties, body)

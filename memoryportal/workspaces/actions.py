@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
 from memoryportal.core.text import clean_name
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Invitation, Member, Project, Token, User, Workspace
-from memoryportal.workspaces.scopes import open_scope
+from memoryportal.workspaces.permissions import open_scope
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Forbidden, Invalid
 from memoryportal.workspaces.models import Member, Project, Scope, ScopeKind, Token, Workspace
-from memoryportal.workspaces.scopes import access_of, open_scope
+from memoryportal.workspaces.permissions import access_of, open_scope
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,9 @@ class Actor:
         self.require_person()
         if not self.manages(scope_id):
             raise Forbidden(_("Only an admin can change shared notes by hand."))
+
+    def find_project(self, slug: str) -> Project | None:
+        return next((each for each in self.projects if each.slug == slug.strip().lower()), None)
 
     def project(self, slug: str | None) -> Project | None:
         if not slug:

@@ -9,7 +9,7 @@ from memoryportal.core.errors import NotFound
 from memoryportal.core.text import clean_name
 from memoryportal.workspaces import actions
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Member, Project
 
 

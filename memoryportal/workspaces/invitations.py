@@ -11,7 +11,7 @@ from memoryportal.core.errors import NotFound
 from memoryportal.core.text import clean_name, digest
 from memoryportal.workspaces.actions import add_member
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Invitation, Member, User
 
 LIFETIME = timedelta(days=7)

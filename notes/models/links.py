@@ -4,11 +4,16 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
+from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Project, Workspace
 from notes.models.note import Note
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
+    def visible_to(self, actor: Actor) -> "LinkQuerySet":
+        scopes = list(actor.scopes)
+        return self.filter(origin__scope__in=scopes, target__scope__in=scopes)
+
     def flagged_for(self, visible_scopes: Iterable[int]) -> set[int]:
         """The ids of pins that a note in one of these scopes has an open conflict with."""
         disputes = self.filter(kind=Link.Kind.DISPUTES, origin__scope__in=list(visible_scopes))

@@ -7,8 +7,8 @@ from django.utils import timezone
 from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Project, Workspace
-from notes import lines, search
 from notes.paths import clean_files
+from notes.recall import lines, search
 from notes.recall.context import Memory, Recall, compose
 
 DEFAULT_MAX_CHARS = 100_000

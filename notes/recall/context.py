@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import cached_property
 
 from memoryportal.client.recall import entries, selection
-from notes.lines import Line
 from notes.models import Run
+from notes.recall.lines import Line
 from notes.recall.outline import entries_of
 
 

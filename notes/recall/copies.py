@@ -9,11 +9,11 @@ from memoryportal.core import limits
 from memoryportal.core.cache import RevisionCache
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locking import locked
+from memoryportal.workspaces.locks import locked
 from memoryportal.workspaces.models import Project
 from notes.models import Note, Run
 from notes.recall import memory_for, revision_of
-from notes.runs import record_entries
+from notes.recall.runs import record_entries
 
 MOST_REPORTED = limits.REPORTED_NOTES
 

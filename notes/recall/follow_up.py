@@ -7,12 +7,11 @@ from django.db import transaction
 from memoryportal.client.recall import selection
 from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.workspaces.actor import Actor
-from notes import search
 from notes.models import Note, Run
 from notes.paths import clean_files
-from notes.recall import DEFAULT_MAX_CHARS, memory_for
+from notes.recall import DEFAULT_MAX_CHARS, memory_for, search
 from notes.recall.context import Recall
-from notes.runs import get_run, record_entries
+from notes.recall.runs import get_run, record_entries
 
 
 def recall_again(

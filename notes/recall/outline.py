@@ -11,10 +11,10 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from memoryportal.client.recall.entries import OTHER, PIN, PINNED_FILE, RULE, TAUGHT, Entry
-from notes import lines
-from notes.lines import Line
 from notes.models import Joint
 from notes.placements import SEPARATOR, Placement
+from notes.recall import lines
+from notes.recall.lines import Line
 
 JUST_TAUGHT = timedelta(days=7)
 # The newest rules go ahead of instruction files up to here, so that neither crowds the other out.

@@ -2,15 +2,17 @@
 
 import json
 import re
+import sys
+from collections import defaultdict, deque
 from pathlib import Path
 
 import pytest
 from rest_framework import serializers
 
-from memoryportal.api import import_shapes, inputs, project_shapes, vault_shapes
 from memoryportal.core import limits
+from memoryportal.core.serializers import Input, Items
 from memoryportal.learning.models import Message
-from memoryportal.workspaces import rate
+from memoryportal.workspaces import rate_limits
 from notes.models import Run
 from tests.support.cast import refusal
 
@@ -37,12 +39,12 @@ def test_a_list_of_300_000_is_refused_in_a_line(cast, path, field, rest):
 
 
 def test_every_list_in_a_request_has_a_limit():
-    modules = (inputs, import_shapes, project_shapes, vault_shapes)
+    modules = [module for name, module in sys.modules.items() if name.endswith(".serializers")]
     shapes = [v for m in modules for v in vars(m).values() if isinstance(v, type)]
-    fields = [f for s in shapes if issubclass(s, inputs.Input) for f in s().fields.values()]
+    fields = [f for s in shapes if issubclass(s, Input) for f in s().fields.values()]
     lists = [f for f in fields if isinstance(f, serializers.ListField | serializers.ListSerializer)]
     assert len(lists) > 20
-    assert [field.field_name for field in lists if not isinstance(field, inputs.Items)] == []
+    assert [field.field_name for field in lists if not isinstance(field, Items)] == []
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_an_import_over_a_megabyte_is_read_and_one_of_too_many_items_is_not(cast
 def test_past_the_limit_on_runs_memory_still_comes(cast, monkeypatch, settings):
     settings.WRITE_RATE = 600
     monkeypatch.setattr(limits, "RUNS_AN_HOUR", 2)
-    monkeypatch.setattr(rate, "_writes", type(rate._writes)(rate._writes.default_factory))
+    monkeypatch.setattr(rate_limits, "_writes", defaultdict(deque))
     cast.pin("Use pnpm")
     runs = [cast.agent.run(session=name) for name in "abca"]
     assert [bool(run["id"]) for run in runs] == [True, True, False, True]

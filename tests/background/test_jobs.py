@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 from django_q.models import Schedule
 
-from memoryportal.background import health, jobs, loading, tasks
+from memoryportal.background import health, jobs, local_models, registry, tasks
 from memoryportal.background.models import Heartbeat, Job
 from tests.support.cast import run_jobs
 
@@ -139,7 +139,7 @@ def test_schedules_are_installed_once_over_whatever_was_there(db, settings):
 
 def test_a_web_node_without_the_small_model_says_so(cast, monkeypatch):
     health.beat("elsewhere", "ready")
-    monkeypatch.setattr(loading, "query_embedder", embedder := loading.Slot())
+    monkeypatch.setattr(local_models, "query_embedder", embedder := local_models.Slot())
     embedder.started, embedder.reason = True, "The folder lacks config.json."
     assert cast.agent.get("status").json()["model"] == "unavailable"
     assert "searches by words alone" in cast.admin.browser.get("/w/team/").text
@@ -153,3 +153,18 @@ def test_healthz_follows_the_heartbeat(db, client):
     silent = client.get("/healthz")
     assert silent.status_code == 200
     assert silent.json() == {"database": True, "worker": False, "workers": 0, "heartbeat_age": None}
+
+
+def test_every_listed_task_is_stored_under_its_name():
+    assert [registry.name_of(registry.function_named(name)) for name in registry.TASKS] == [
+        *registry.TASKS
+    ]
+
+
+def test_a_job_that_version_0_1_0_stored_still_runs(cast, scripted):
+    cast.pin("A pin")
+    note_id = cast.agent.add("A rule", kind="rule")
+    assert set(Job.objects.values_list("task", flat=True)) <= set(registry.TASKS)
+    Job.objects.filter(task="check_note").update(task="conflicts.checking.check_note")
+    run_jobs()
+    assert cast.agent.status(note_id) == "active"

@@ -11,8 +11,8 @@ from django.db.models.signals import post_init
 
 from memoryportal.backups import counters
 from memoryportal.backups.archive import open_backup
-from memoryportal.backups.dumping import back_up
-from memoryportal.backups.restoring import scratch_database
+from memoryportal.backups.backup import back_up
+from memoryportal.backups.restore import scratch_database
 from memoryportal.workspaces.models import Workspace
 from notes.deletion import delete_permanently
 from notes.models import Embedding, Note

@@ -12,8 +12,8 @@ from django.core.management import CommandError
 
 from memoryportal.backups import counters, schema
 from memoryportal.backups.archive import open_backup
-from memoryportal.backups.restoring import brought_up_to_date, scratch_database
-from memoryportal.serving.database import migrate_if_needed
+from memoryportal.backups.restore import brought_up_to_date, scratch_database
+from memoryportal.server.database import migrate_if_needed
 from notes import migrations
 from notes.deletion import delete_permanently
 from notes.models import Note

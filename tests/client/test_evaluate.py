@@ -5,7 +5,7 @@ import pytest
 
 from memoryportal.client.commands import evaluate
 from memoryportal.client.errors import Problem
-from memoryportal.client.evaluation.matching import gives, supplier
+from memoryportal.client.evaluation.answers import gives, supplier
 from memoryportal.client.evaluation.model import Model
 from memoryportal.client.evaluation.questions import Question, parse
 

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.live
 ADD_NOTES = """
 import sys, django
 django.setup()
-from memoryportal.workspaces.locking import changing
+from memoryportal.workspaces.locks import changing
 from notes.models import Note
 
 pin = Note.objects.get(workspace__slug=sys.argv[1])

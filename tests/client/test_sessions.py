@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from memoryportal.client.sessions.giving import length
+from memoryportal.client.sessions.pages import length
 from tests.support.line import Line
 
 pytestmark = pytest.mark.live
@@ -185,7 +185,7 @@ def test_a_note_ends_on_time_while_the_portal_is_away(laptop, team, line):
 
 def test_a_runs_count_is_true_also_for_what_was_given_offline(laptop, shared_portal, team, line):
     def counts():
-        roll_up = "import django; django.setup(); import notes.usage; notes.usage.roll_up_runs()"
+        roll_up = "import django; django.setup(); import notes.recall.usage as u; u.roll_up_runs()"
         assert shared_portal.run_python("-c", roll_up).returncode == 0
         return [team.admin.get(f"notes/{pk}")["run_count"] for pk in (team.rule, team.for_web)]
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from memoryportal.client.transcripts.reading import read_transcript
+from memoryportal.client.transcripts.formats import read_transcript
 from tests.client import lines
 from tests.client.lines import RULE, meta, queued, said, user
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memoryportal.client.transcripts.reading import read_transcript
+from memoryportal.client.transcripts.formats import read_transcript
 from tests.client.lines import HUMAN, PRIVATE, RULE
 from tests.client.recorder import Recorder
 from tests.coding.front_ends import codex_editor, stream_to_claude

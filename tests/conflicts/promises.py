@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from conflicts import resolution
+from conflicts import actions
 from conflicts.models import Conflict, Keep
-from notes import access, display, search
+from notes import display, permissions
 from notes.models import Link, Note, NoteEvent, Run, Status
-from notes.recall import recall
+from notes.recall import recall, search
 from topics.actions import topics_with_counts
 
 # Texts of one row say the same, and contradict those of the other rows.
@@ -136,10 +136,10 @@ def no_hidden_note_shows(actor, notes):
     named = {link.note_id for item in shown for link in item.links}
     named |= set(search.find(actor, search.Filters(q=" ".join(TEXTS), status="all")))
     named |= set(actor.member.notifications.values_list("note_id", flat=True))
-    for conflict in resolution.open_conflicts(actor):
+    for conflict in actions.open_conflicts(actor):
         named |= {conflict.pinned_note_id, conflict.new_note_id}
     for item in shown:
-        named |= {event.other_id for event in access.history_of(actor, item.note)}
+        named |= {event.other_id for event in permissions.history_of(actor, item.note)}
     assert named - {None} <= mine
     active = Counter(notes[pk].topic for pk in mine if notes[pk].status == Status.ACTIVE)
     assert +Counter({topic.pk: topic.note_count for topic in topics_with_counts(actor)}) == active

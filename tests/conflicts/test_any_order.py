@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from conflicts import resolution
+from conflicts.actions import open_conflicts, resolve
 from conflicts.models import Keep
-from memoryportal.background import jobs, loading
+from memoryportal.background import jobs, local_models
 from memoryportal.core.cache import RevisionCache
 from memoryportal.core.errors import MemoryFull, NotFound, Outdated, Refusal
 from memoryportal.workspaces.actor import Actor
@@ -50,7 +50,7 @@ class Memory(RuleBasedStateMachine):
 
     def teardown(self):
         transaction.savepoint_rollback(self.start)
-        loading.judge.value, self.model.meanwhile = self.model, None
+        local_models.judge.value, self.model.meanwhile = self.model, None
 
     def actor(self, name, rights="person"):
         return Actor(getattr(self.cast, name).member, rights)
@@ -61,7 +61,7 @@ class Memory(RuleBasedStateMachine):
     def attempt(self, who, change, *arguments, **options):
         """One request. It has no model, since it may never wait for one."""
         actor, before, since = self.actor(*who), self.notes, promises.last_event()
-        loading.judge.value, refusal = None, None
+        local_models.judge.value, refusal = None, None
         try:
             change(actor, *arguments, **options)
         except Refusal as error:
@@ -175,9 +175,9 @@ class Memory(RuleBasedStateMachine):
 
     @rule(who=ACTORS, which=WHICH, keep=st.sampled_from(Keep))
     def decide(self, who, which, keep):
-        if conflicts := list(resolution.open_conflicts(self.actor(*who))):
+        if conflicts := list(open_conflicts(self.actor(*who))):
             conflict = conflicts[which % len(conflicts)]
-            self.attempt(who, resolution.resolve, conflict.pk, keep)
+            self.attempt(who, resolve, conflict.pk, keep)
             pair = [conflict.pinned_note_id, conflict.new_note_id]
             assert any(self.notes[pk].status == "active" for pk in pair)
 
@@ -195,7 +195,7 @@ class Memory(RuleBasedStateMachine):
                 change(self.actor("admin"), self.pick(which))
 
         since = promises.last_event()
-        loading.judge.value, self.model.meanwhile = self.model, meanwhile
+        local_models.judge.value, self.model.meanwhile = self.model, meanwhile
         while self.model.meanwhile and (job := jobs.claim_next("test", model_ready=True)):
             jobs.run(job)
         self.model.meanwhile = None
@@ -204,7 +204,7 @@ class Memory(RuleBasedStateMachine):
     @rule(reader=PEOPLE)
     def let_the_model_finish(self, reader):
         before, since = self.notes, promises.last_event()
-        loading.judge.value = self.model
+        local_models.judge.value = self.model
         run_jobs()
         after = self.check(before, since)
         assert before.keys() == after.keys()

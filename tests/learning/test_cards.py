@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from memoryportal.learning import expiry
+from memoryportal.learning import tasks
 from notes.deletion import delete_permanently
 from tests.support.cast import refusal
 from tests.support.made_up import password
@@ -125,7 +125,7 @@ def test_an_unanswered_comment_goes_after_a_month(report, wait):
     report("comment")
     for days, remains in ((29, ["learning_cardevent"]), (2, [])):
         wait(days * 86_400)
-        expiry.forget_silent()
+        tasks.forget_silent()
         assert tables_holding(CORRECTION) == remains
 
 

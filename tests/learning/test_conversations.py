@@ -2,7 +2,7 @@ import pytest
 
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
-from memoryportal.learning import coding, expiry
+from memoryportal.learning import consent, tasks
 from memoryportal.learning.models import Conversation, Message
 from memoryportal.workspaces import actions
 from notes.models import Note
@@ -76,7 +76,7 @@ def test_messages_are_gone_once_evaluated(cast, wait):
     wait(181)
     assert not Message.objects.exists()
     wait(31 * 86_400)
-    expiry.forget_silent()
+    tasks.forget_silent()
     assert not Conversation.objects.exists()
 
 
@@ -100,7 +100,7 @@ def test_a_long_conversation_is_worked_off_in_turns(cast):
 )
 def test_scope_and_pin_follow_the_speaker(cast, scripted, who, channel, shared, expected):
     person = getattr(cast, who)
-    coding.set_switch(person.actor, on=True)
+    consent.set_switch(person.actor, on=True)
     scripted.mark(RULE, instruction=True, permanent=True, shared=shared)
     say(person.by_hand, RULE, channel=channel, project="api", final=True)
     [note] = notes(person.agent)
@@ -110,14 +110,14 @@ def test_scope_and_pin_follow_the_speaker(cast, scripted, who, channel, shared, 
 
 def test_a_coding_session_gives_only_what_states_permanence(cast, scripted):
     scripted.mark("use tabs", instruction=True)
-    coding.set_switch(cast.owner.actor, on=True)
+    consent.set_switch(cast.owner.actor, on=True)
     say(cast.agent, f"use tabs; {FACT}; {RULE}", channel="coding", final=True)
     assert cast.agent.texts() == ["Keep reports short."]
 
 
 def test_turning_the_switch_off_stops_a_message_that_is_being_read(cast, scripted):
-    coding.set_switch(cast.owner.actor, on=True)
-    scripted.meanwhile = lambda: coding.set_switch(cast.owner.actor, on=False)
+    consent.set_switch(cast.owner.actor, on=True)
+    scripted.meanwhile = lambda: consent.set_switch(cast.owner.actor, on=False)
     say(cast.agent, RULE, channel="coding", final=True)
     assert notes(cast.agent) == []
 

@@ -7,19 +7,19 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memoryportal.mcp import calling
+from memoryportal.mcp import dispatch
 from memoryportal.mcp.models import Greeting
 from memoryportal.mcp.texts import NOT_GREETED
 from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces import tokens
-from notes.usage import roll_up_runs
+from notes.recall.usage import roll_up_runs
 from tests.support.made_up import password
 
 
 def conversation(api, *, thread="", session="", project=""):
     def call(name, *, fails=False, **arguments):
         visit = Visit(tokens.from_header(f"Bearer {api.token}"), thread, session, project)
-        result = calling.call(visit, name, arguments)
+        result = dispatch.call(visit, name, arguments)
         assert (result.is_error, result.structured_content) == (fails, None), result.content
         return result.content[0].text
 
@@ -38,7 +38,7 @@ def call(cast):
 
 
 def test_the_definitions_are_few_and_short():
-    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in calling.definitions()]
+    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in dispatch.definitions()]
     assert [tool["name"] for tool in tools] == [
         *("whoami", "recall", "search", "open", "remember", "update", "forget"),
         *("rules_for", "decline_setup"),

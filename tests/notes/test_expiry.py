@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from notes.expiry import archive_ended_notes
+from notes.tasks import archive_ended_notes
 from tests.support.cast import refusal, run_jobs
 
 FREEZE = "Deploys are frozen"

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from notes import metrics
 from notes.models import Note
-from notes.usage import roll_up_runs
+from notes.recall.usage import roll_up_runs
 
 
 def test_a_case_worked_out_by_hand(cast):

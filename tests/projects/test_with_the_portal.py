@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from memoryportal.client.project import log, remotes
+from memoryportal.client.project import log
 from memoryportal.client.project.names import STATE
+from memoryportal.formats.remotes import without_credentials
 from tests.client.laptop import login
 from tests.client.recorder import Recorder
 from tests.support.made_up import made_up, password
@@ -114,4 +115,4 @@ def test_entries_wait_through_every_kind_of_outage_and_arrive_once(desk):
     ],
 )
 def test_a_remote_leaves_the_machine_without_credentials_and_a_path_never(remote, address):
-    assert remotes.without_credentials(remote) == address
+    assert without_credentials(remote) == address

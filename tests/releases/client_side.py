@@ -19,12 +19,12 @@ FILES = {"AGENTS.md": SAMPLE, "web/AGENTS.md": "# Web\n\n- Tabs\n- Run `pnpm tes
 def keep(folder):
     import memoryportal
     from memoryportal.client import bundle
-    from memoryportal.vault.importing import reading
+    from memoryportal.imports import readers
 
     with zipfile.ZipFile(folder / CLIENT, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in bundle.sources().items():
             archive.writestr(name, content)
-    items = [item for item in reading.read(FILES) if hasattr(item, "text")]
+    items = [item for item in readers.read(FILES) if hasattr(item, "text")]
     notes = [{"file": item.file, "line": item.line, "text": item.text} for item in items]
     names = public_names(Path(memoryportal.__file__).parents[1])
     for name, value in ((IMPORTED, notes), (NAMES, names)):

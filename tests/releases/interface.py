@@ -24,9 +24,9 @@ LEAST_UNSTATED = {"maxLength": 2_000, "maxItems": 50}
 def current():
     from drf_spectacular.generators import SchemaGenerator
 
-    from memoryportal.mcp import calling
+    from memoryportal.mcp import dispatch
 
-    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in calling.definitions()]
+    tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in dispatch.definitions()]
     whole = {
         "openapi": SchemaGenerator().get_schema(public=True),
         "mcp": {tool.pop("name"): tool for tool in tools},

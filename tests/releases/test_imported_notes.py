@@ -5,9 +5,9 @@ import json
 import pytest
 
 from notes.models import Note
+from tests.imports.conftest import Importer
 from tests.releases.client_side import FILES
 from tests.releases.opening import HERE, IMPORTED
-from tests.vault.importing.conftest import Importer
 
 OLD = [json.loads(line) for line in (HERE / "0.1.0" / IMPORTED).read_text("utf-8").splitlines()]
 RENAMED = {**FILES, "AGENTS.md": FILES["AGENTS.md"].replace("# Ledger", "# The ledger")}

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import subprocess
+import sys
 from functools import reduce
 from importlib import import_module
 
@@ -31,8 +33,15 @@ def test_every_released_name_imports_and_takes_its_arguments(release):
 
 def test_a_lost_name_and_a_lost_argument_are_noticed():
     names = {"plain": "text colour", "vanished": ""}
-    assert len(list(losses("notes.lines", names))) == 2
+    assert len(list(losses("notes.recall.lines", names))) == 2
 
 
 def test_a_moved_module_is_the_same_module():
     assert import_module("notes.context") is import_module("notes.recall.context")
+    old, new = "memoryportal.vault.importing.blocks", "memoryportal.imports.blocks"
+    assert import_module(old) is import_module(new)
+
+
+def test_a_moved_module_of_the_client_imports_without_django():
+    program = "import sys, memoryportal.client.project.closing; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

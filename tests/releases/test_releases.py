@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from django.core.management import call_command
 
-from memoryportal.backups.restoring import scratch_database
-from memoryportal.serving.database import migrate_if_needed
+from memoryportal.backups.restore import scratch_database
+from memoryportal.server.database import migrate_if_needed
 from tests.releases.opening import ANSWERS, BACKUP, TOKEN, VAULT, load_dump, releases
 from tests.support.cast import Api
 from tests.vault.desk import Desk, InProcess

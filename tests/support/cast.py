@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.test import Client
 
-from memoryportal.background import jobs, loading
+from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
 from memoryportal.workspaces import actions, tokens
 from memoryportal.workspaces.actor import Actor
@@ -142,7 +142,7 @@ class Cast:
 
 def run_jobs():
     """Do what the worker would, and fail if a job does."""
-    while job := jobs.claim_next("test", model_ready=loading.judge.value is not None):
+    while job := jobs.claim_next("test", model_ready=local_models.judge.value is not None):
         jobs.run(job)
         assert not Job.objects.filter(pk=job.pk).exists(), f"{job.task} failed"
 

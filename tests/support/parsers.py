@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from memoryportal.client.importing import references
+from memoryportal.client.imports import references
 from memoryportal.client.transcripts import claude, codex
 from memoryportal.core.errors import Refusal
 from memoryportal.core.secrets import holds_secret
+from memoryportal.imports import readers
 from memoryportal.judge import prose
 from memoryportal.learning import texts
 from memoryportal.vault import markup, note_file
-from memoryportal.vault.importing import reading
 from tests.client import lines
 
 # What the parsers treat specially. Rows of these make better inputs than random letters do.
@@ -29,7 +29,7 @@ PIECES = [
 
 def markdown(text):
     with suppress(Refusal):
-        return list(reading.read({"AGENTS.md": text}))
+        return list(readers.read({"AGENTS.md": text}))
     return []
 
 

@@ -5,7 +5,8 @@ import time
 from memoryportal.client import home
 from memoryportal.client.repository import Link
 from memoryportal.client.setup.texts import SKILLS
-from memoryportal.client.vault import checking, layout, offline
+from memoryportal.client.vault import check, offline
+from memoryportal.formats import vault_layout
 from memoryportal.projects.models import Card, LogEntry
 from memoryportal.vault.identity import mark_of
 from tests.support.cast import refusal
@@ -14,7 +15,7 @@ LINK = Link("http://testserver", "team", "api", "hook", [])
 
 
 def problems(vault):
-    return [found.text for found in checking.findings(vault.root) if found.level == "PROBLEM"]
+    return [found.text for found in check.findings(vault.root) if found.level == "PROBLEM"]
 
 
 def test_the_core_has_pinned_and_confirmed_notes_where_they_apply(cast, vault):
@@ -52,7 +53,7 @@ def test_over_budget_equal_lines_merge_and_the_rest_is_linked(cast, vault):
     for text in ("Use C#", "USE C#!", "Use C++"):
         cast.pin(text, kind="rule")
     vault.sync()
-    core = vault.read(layout.MEMORY_FILE)
+    core = vault.read(vault_layout.MEMORY_FILE)
     shown = core.count(" ends → ")
     assert len(core) <= 4_000 and shown == core.count("] Pin ")
     assert f"{12 - shown} more did not fit here. They are in [[INDEX]]." in core
@@ -78,7 +79,7 @@ def test_the_vault_carries_its_guides_cards_and_log(cast, vault, note):
 def test_the_check_reports_links_budgets_and_piles(cast, vault, note):
     name = vault.path_of(note).stem
     vault.write("Mine.md", f"[[{name.upper()}#Top|x]] [[notes/{name}.md]] `[[code]]` [[gone\\|x]]")
-    vault.write(layout.USER_FILE, "x" * 2_001)
+    vault.write(vault_layout.USER_FILE, "x" * 2_001)
     for number in range(21):
         vault.add(f"n{number}", "Text", "topic: Inbox")
     assert problems(vault) == [

@@ -7,8 +7,8 @@ import pytest
 
 from memoryportal.client import transport
 from memoryportal.client.errors import Problem
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.state import State
+from memoryportal.formats import vault_layout
 from notes.models import Note
 from tests.client.laptop import snapshot
 from tests.vault.desk import Desk, InProcess
@@ -90,8 +90,8 @@ def test_a_path_from_the_portal_cannot_leave_the_layout(cast, vault, path):
 def test_a_copy_without_its_history_keeps_edits_and_trusts_no_stray_path(cast, vault, note):
     shutil.rmtree(vault.root / ".git")
     vault.write("README.md", "Mine")
-    row = json.dumps({"path": "README.md", "hash": layout.blob_id("Mine")})
-    vault.write(layout.MANIFEST, vault.read(layout.MANIFEST) + row)
+    row = json.dumps({"path": "README.md", "hash": vault_layout.blob_id("Mine")})
+    vault.write(vault_layout.MANIFEST, vault.read(vault_layout.MANIFEST) + row)
     vault.edit(note, "Mondays", "Fridays")
     vault.sync()
     assert sorted(cast.agent.texts()) == ["Deploy on Fridays", "Deploy on Mondays"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memoryportal.vault.importing.items import Item, Skipped
-from memoryportal.vault.importing.reading import read
+from memoryportal.imports.items import Item, Skipped
+from memoryportal.imports.readers import read
 
 MARKED = "<<<<<<< HEAD\nDeploy on Tuesdays\n=======\nDeploy on Fridays\n>>>>>>> theirs"
 UNTIDY = {

@@ -1,5 +1,5 @@
+from tests.imports.conftest import Importer
 from tests.vault.desk import Desk
-from tests.vault.importing.conftest import Importer
 
 
 def test_they_are_seen_and_set_in_a_notes_file(cast, vault):

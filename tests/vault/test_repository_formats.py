@@ -3,8 +3,8 @@
 import pytest
 
 from memoryportal.client.errors import Problem
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.manifest import Manifest
+from memoryportal.formats import vault_layout
 from tests.projects.formats import FORMATS, initialise
 from tests.vault.desk import InProcess
 
@@ -33,8 +33,8 @@ def test_a_sync_that_changes_nothing_commits_nothing(vault, note):
 
 
 def test_the_manifest_holds_the_hashes_that_the_portal_computes(vault, note):
-    entries = Manifest.load(vault.read(layout.MANIFEST)).entries
-    assert entries[layout.INDEX].hash == layout.blob_id(vault.read(layout.INDEX))
+    entries = Manifest.load(vault.read(vault_layout.MANIFEST)).entries
+    assert entries[vault_layout.INDEX].hash == vault_layout.blob_id(vault.read(vault_layout.INDEX))
 
 
 def test_a_revert_undoes_the_edit(cast, vault, note):
@@ -61,10 +61,10 @@ def test_a_detached_head_stops_the_sync(vault, note):
 
 
 def test_committed_words_in_a_generated_file_are_not_set_aside(vault, note):
-    vault.write(layout.INDEX, "By hand\n")
+    vault.write(vault_layout.INDEX, "By hand\n")
     vault.git("commit", "-qam", "By hand")
     vault.sync()
-    assert not (vault.root / layout.SET_ASIDE).exists()
+    assert not (vault.root / vault_layout.SET_ASIDE).exists()
 
 
 def test_a_refused_file_that_was_committed_is_still_an_edit_once_mended(cast, vault, note):

@@ -11,7 +11,7 @@ from memoryportal.client.errors import Problem
 from memoryportal.core.errors import Invalid, Refusal
 from memoryportal.vault import note_file
 from memoryportal.vault.note_file import NoteFile
-from notes import fields
+from notes import validators
 from notes.models import Kind, Link, Note, NoteResource
 from tests.vault.desk import Desk
 from topics.models import Topic
@@ -26,7 +26,7 @@ PIECES = [
 
 def stored(text):
     try:
-        return fields.text(fields.text(text))
+        return validators.text(validators.text(text))
     except Refusal:
         assume(False)
 

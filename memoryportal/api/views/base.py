@@ -4,18 +4,16 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from memoryportal.api.inputs import MOST_RESULTS, PageQuery, Query, unknown_name
-from memoryportal.api.outputs import Output
+from memoryportal.api.pagination import Pagination
+from memoryportal.core.serializers import Output, PageQuery, Query, unknown_name
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
 from memoryportal.workspaces.tokens import actor_of
-from notes import display, search
+from notes import display
 from notes.gate import Decision
-
-DEFAULT_LIMIT = 100
+from notes.recall import search
 
 
 class Endpoint(APIView):
@@ -50,12 +48,6 @@ class Endpoint(APIView):
         load: Callable[[list[Any]], list[Any]] = list,
     ) -> Response:
         """One page of `items`. `load` turns them, once cut to size, into what `output` takes."""
-        window = PageQuery.read(self.request.query_params)
-        start = window.get("offset", 0)
-        end = start + min(window.get("limit", DEFAULT_LIMIT), MOST_RESULTS)
-        count = items.count() if isinstance(items, QuerySet) else len(items)
-        following = replace_query_param(self.request.build_absolute_uri(), "offset", end)
-        results = [output.of(item) for item in load(list(items[start:end]))]
-        return Response(
-            {"count": count, "next": following if end < count else None, "results": results}
-        )
+        paginator = Pagination()
+        window = paginator.paginate_queryset(items, self.request) or []
+        return paginator.get_paginated_response(output(load(window), many=True).data)

@@ -4,33 +4,34 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conflicts import resolution
+from conflicts import actions
 from conflicts.models import Conflict, Keep
-from memoryportal.api import inputs, outputs
+from conflicts.serializers import ConflictSerializer, ResolutionSerializer
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
+from memoryportal.core.serializers import PageQuery
 from memoryportal.workspaces.actor import Actor
 from notes import display
 
 
 class Conflicts(Endpoint):
-    @extend_schema(parameters=[inputs.PageQuery], responses=page_of(outputs.Conflict))
+    @extend_schema(parameters=[PageQuery], responses=page_of(ConflictSerializer))
     def get(self, request: Request) -> Response:
         """The open conflicts, newest first."""
-        conflicts = resolution.open_conflicts(self.actor)
-        return self.page(conflicts, outputs.Conflict, lambda some: _with_notes(self.actor, some))
+        conflicts = actions.open_conflicts(self.actor)
+        return self.page(conflicts, ConflictSerializer, lambda some: _with_notes(self.actor, some))
 
 
 class Resolve(Endpoint):
-    @extend_schema(request=inputs.Resolution, responses=outputs.Conflict)
+    @extend_schema(request=ResolutionSerializer, responses=ConflictSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Decide a conflict. Needs a person token. Deciding twice changes nothing."""
-        asked = inputs.Resolution.read(request.data)
-        conflict, decided_now = resolution.resolve(self.actor, id, Keep(asked.pop("keep")), **asked)
+        asked = ResolutionSerializer.read(request.data)
+        conflict, decided_now = actions.resolve(self.actor, id, Keep(asked.pop("keep")), **asked)
         [answer] = _with_notes(self.actor, [conflict])
         if not decided_now:
-            answer["message"] = resolution.closing_message(conflict)
-        return Response(outputs.Conflict.of(answer))
+            answer["message"] = actions.closing_message(conflict)
+        return Response(ConflictSerializer.of(answer))
 
 
 def _with_notes(actor: Actor, conflicts: list[Conflict]) -> list[dict[str, Any]]:

@@ -5,40 +5,46 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memoryportal.api import inputs, outputs
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.background import health, jobs
+from memoryportal.background.serializers import ServiceStatusSerializer
 from memoryportal.core import outages
+from memoryportal.core.serializers import PageQuery
+from memoryportal.workspaces.serializers import (
+    MeSerializer,
+    NotificationSerializer,
+    ProjectSerializer,
+)
 
 
 class Me(Endpoint):
-    @extend_schema(responses=outputs.Me)
+    @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
         """Whose token this is."""
-        return Response(outputs.Me.of(self.actor))
+        return Response(MeSerializer.of(self.actor))
 
 
 class Status(Endpoint):
-    @extend_schema(responses=outputs.ServiceStatus)
+    @extend_schema(responses=ServiceStatusSerializer)
     def get(self, request: Request) -> Response:
         """Whether the local model is ready, and how much work waits for it."""
         state, pending = health.model_status().state, jobs.pending_count(self.actor.workspace)
-        return Response(outputs.ServiceStatus.of({"model": state, "pending": pending}))
+        return Response(ServiceStatusSerializer.of({"model": state, "pending": pending}))
 
 
 class Projects(Endpoint):
-    @extend_schema(parameters=[inputs.PageQuery], responses=page_of(outputs.Project))
+    @extend_schema(parameters=[PageQuery], responses=page_of(ProjectSerializer))
     def get(self, request: Request) -> Response:
         """The workspace's projects."""
-        return self.page(self.actor.projects, outputs.Project)
+        return self.page(self.actor.projects, ProjectSerializer)
 
 
 class Notifications(Endpoint):
-    @extend_schema(parameters=[inputs.PageQuery], responses=page_of(outputs.Notification))
+    @extend_schema(parameters=[PageQuery], responses=page_of(NotificationSerializer))
     def get(self, request: Request) -> Response:
         """Your notifications, newest first."""
-        return self.page(self.actor.member.notifications.all(), outputs.Notification)
+        return self.page(self.actor.member.notifications.all(), NotificationSerializer)
 
 
 def healthz(request: HttpRequest) -> JsonResponse:

@@ -2,13 +2,20 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memoryportal.api import vault_shapes as shapes
 from memoryportal.api.views.base import Endpoint
-from memoryportal.vault import exporting, identity, receiving
+from memoryportal.vault import export, identity, sync
+from memoryportal.vault.serializers import (
+    VaultChangesSerializer,
+    VaultContentsSerializer,
+    VaultDifferenceSerializer,
+    VaultLinkChangesSerializer,
+    VaultResultsSerializer,
+    VaultStateSerializer,
+)
 
 
 class Vault(Endpoint):
-    @extend_schema(responses=shapes.VaultState)
+    @extend_schema(responses=VaultStateSerializer)
     def get(self, request: Request) -> Response:
         """Whose vault this token syncs, and whether anything has changed."""
         actor = self.actor
@@ -19,39 +26,41 @@ class Vault(Endpoint):
             "person": actor.is_person,
             "revision": identity.revision_for(actor),
         }
-        return Response(shapes.VaultState.of(state))
+        return Response(VaultStateSerializer.of(state))
 
 
 class VaultFiles(Endpoint):
-    @extend_schema(request=shapes.VaultContents, responses=shapes.VaultDifference)
+    @extend_schema(request=VaultContentsSerializer, responses=VaultDifferenceSerializer)
     def post(self, request: Request) -> Response:
         """The files to write and to remove, given those that a vault has. It changes nothing."""
-        values = shapes.VaultContents.read(request.data)
-        values["known"] = [exporting.Known(**file) for file in values.get("known", [])]
+        values = VaultContentsSerializer.read(request.data)
+        values["known"] = [export.Known(**file) for file in values.get("known", [])]
         # Taken first: a change in between must not pass for one that the vault has.
         revision = identity.revision_for(self.actor)
-        difference = exporting.difference(self.actor, **values)
-        return Response(shapes.VaultDifference.of({"revision": revision, **difference._asdict()}))
+        difference = export.difference(self.actor, **values)
+        return Response(
+            VaultDifferenceSerializer.of({"revision": revision, **difference._asdict()})
+        )
 
 
 class VaultChanges(Endpoint):
-    @extend_schema(request=shapes.VaultChanges, responses=shapes.VaultResults)
+    @extend_schema(request=VaultChangesSerializer, responses=VaultResultsSerializer)
     def post(self, request: Request) -> Response:
         """Hand in new, edited and deleted files. Each has its own result, in the same order."""
-        values = shapes.VaultChanges.read(request.data)
-        actor = receiving.syncing_as(self.actor, values["workspace"], values.get("as_person"))
+        values = VaultChangesSerializer.read(request.data)
+        actor = sync.syncing_as(self.actor, values["workspace"], values.get("as_person"))
         results = [
-            receiving.receive(actor, receiving.Change(**change), attempt=values["attempt"])
+            sync.receive(actor, sync.Change(**change), attempt=values["attempt"])
             for change in values["changes"]
         ]
-        return Response(shapes.VaultResults.of({"results": results}))
+        return Response(VaultResultsSerializer.of({"results": results}))
 
 
 class VaultLinks(Endpoint):
-    @extend_schema(request=shapes.VaultLinkChanges, responses=shapes.VaultResults)
+    @extend_schema(request=VaultLinkChangesSerializer, responses=VaultResultsSerializer)
     def post(self, request: Request) -> Response:
         """Add and drop links between notes."""
-        values = shapes.VaultLinkChanges.read(request.data)
-        actor = receiving.syncing_as(self.actor, values["workspace"], values.get("as_person"))
-        results = [receiving.receive_links(actor, **change) for change in values["changes"]]
-        return Response(shapes.VaultResults.of({"results": results}))
+        values = VaultLinkChangesSerializer.read(request.data)
+        actor = sync.syncing_as(self.actor, values["workspace"], values.get("as_person"))
+        results = [sync.receive_links(actor, **change) for change in values["changes"]]
+        return Response(VaultResultsSerializer.of({"results": results}))

@@ -10,10 +10,10 @@ from memoryportal.client import home, logins
 from memoryportal.client.errors import Problem
 from memoryportal.client.files import json_object
 from memoryportal.client.findings import NOTE, OK, PROBLEM, Finding, report
+from memoryportal.client.messages import consent, delivery
 from memoryportal.client.portal import Me, Portal
 from memoryportal.client.project import log
 from memoryportal.client.repository import CLIENTS, Link, Repository
-from memoryportal.client.sending import consent, delivery
 from memoryportal.client.setup import advice, machine
 from memoryportal.client.setup.layout import LOCAL_SETTINGS
 from memoryportal.client.setup.plan import Plan

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 from memoryportal.client import logins
-from memoryportal.client.decoding import decode
 from memoryportal.client.errors import Problem
 from memoryportal.client.evaluation import questions
-from memoryportal.client.evaluation.matching import supplier
+from memoryportal.client.evaluation.answers import supplier
 from memoryportal.client.evaluation.model import Model, prompt
 from memoryportal.client.evaluation.results import Result, scores, summary
 from memoryportal.client.repository import Repository
 from memoryportal.client.terminal import say
+from memoryportal.client.text_files import decode
 
 
 def run(arguments: list[str]) -> int:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from memoryportal.client import logins
 from memoryportal.client.errors import Problem, Unreachable
-from memoryportal.client.importing import finding, sending, showing
-from memoryportal.client.project import remotes
-from memoryportal.client.project.git import Git
+from memoryportal.client.git import Git, address_of
+from memoryportal.client.imports import batches, preview, sources
 from memoryportal.client.repository import Repository
 from memoryportal.client.sessions.copy import warm_up
 from memoryportal.client.terminal import say
+from memoryportal.formats.remotes import without_credentials
 
 WORDS = {
     "added": "added",
@@ -39,18 +39,16 @@ def run(arguments: list[str]) -> int:
         _require_default_branch(git)
     found = _instruction_files(repository.root, git, options)
     project = None if options.scope else options.project or (link and link.project)
-    reports = sending.follow(
+    reports = batches.follow(
         portal,
         found.texts,
         project=project,
-        repository=remotes.without_credentials(options.repository)
-        or options.repository
-        or remotes.address_of(git),
+        repository=without_credentials(options.repository) or options.repository or address_of(git),
         beside_others=bool(options.repository),
         pinned=options.pin,
         check=options.check,
     )
-    changes: list[sending.Json] = []
+    changes: list[batches.Json] = []
     try:
         for report in reports:
             changes += report["changes"]
@@ -64,13 +62,13 @@ def run(arguments: list[str]) -> int:
     return 1 if report["refused"] or (options.check and changes) else 0
 
 
-def _instruction_files(root: Path, git: Git, options: argparse.Namespace) -> finding.Found:
+def _instruction_files(root: Path, git: Git, options: argparse.Namespace) -> sources.Found:
     """As they are in the folder, but for those that Git ignores."""
     if git.ask("rev-parse", "--git-dir"):
         names = git.records("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     else:
-        names = [file.relative_to(root).as_posix() for file in finding.walk(root)]
-    found = finding.find_instructions(root, sorted(set(names)), encoding=options.encoding)
+        names = [file.relative_to(root).as_posix() for file in sources.walk(root)]
+    found = sources.find_instructions(root, sorted(set(names)), encoding=options.encoding)
     for name in found.skipped.keys() & names:
         if (root / name).resolve().is_relative_to(root) and (root / name).is_file():
             # Its notes would be taken for deleted.
@@ -103,11 +101,11 @@ def _require_default_branch(git: Git) -> None:
 
 
 def _show(
-    changes: list[sending.Json], report: sending.Json, found: finding.Found, *, check: bool
+    changes: list[batches.Json], report: batches.Json, found: sources.Found, *, check: bool
 ) -> None:
     for change in changes[:MOST_LISTED]:
         note = f" (note {change['note']})" if change["note"] else ""
-        say(f"  {showing.place(change)}: {WORDS.get(change['action'], change['action'])}{note}")
+        say(f"  {preview.place(change)}: {WORDS.get(change['action'], change['action'])}{note}")
     if len(changes) > MOST_LISTED:
         say(f"  and {len(changes) - MOST_LISTED} more")
     unread = [{"file": file, "line": None, "reason": why} for file, why in found.skipped.items()]
@@ -115,7 +113,7 @@ def _show(
         if parts:
             say(title)
         for part in parts:
-            say(f"  {showing.place(part)}: {part['reason']}")
+            say(f"  {preview.place(part)}: {part['reason']}")
     counts = Counter(change["action"].replace("_", " ") for change in changes)
     summary = ", ".join(f"{count} {action}" for action, count in counts.items())
     if not changes and not report["refused"]:

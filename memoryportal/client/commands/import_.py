@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memoryportal.client import logins
 from memoryportal.client.errors import Problem, Unreachable
-from memoryportal.client.importing import finding, sending, showing
+from memoryportal.client.imports import batches, preview, sources
 from memoryportal.client.portal import Portal
 from memoryportal.client.repository import Repository
 from memoryportal.client.sessions.copy import warm_up
@@ -16,7 +16,7 @@ from memoryportal.client.terminal import confirm, say
 
 def run(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    found = finding.find(options.path, everything=options.all, encoding=options.encoding)
+    found = sources.find(options.path, everything=options.all, encoding=options.encoding)
     if not found.texts:
         causes = "".join(f"\n  {file}: {reason}" for file, reason in found.skipped.items())
         raise Problem(f"{options.path} holds no Markdown that can be read.{causes}")
@@ -24,7 +24,7 @@ def run(arguments: list[str]) -> int:
     portal = logins.portal_for(link, typed=True)
     if len(found.texts) > 1:
         print(f"Reading {len(found.texts)} files.", file=sys.stderr)
-    plan = sending.preview(
+    plan = batches.preview(
         portal, found.texts, scope=options.scope, project=options.project, pinned=options.pin
     )
     plan["skipped"] += [
@@ -36,7 +36,7 @@ def run(arguments: list[str]) -> int:
         )
     if not (options.scope or options.project) and {n["scope"] for n in plan["new"]} == {"personal"}:
         plan["notices"].append("To give notes to the team, add --project or --scope workspace.")
-    showing.show(plan)
+    preview.show(plan)
 
     # An import that was interrupted after its last note may still owe links.
     has_work = plan["new"] or plan["to_pin"] or any(note["links"] for note in plan["known"])
@@ -52,13 +52,13 @@ def run(arguments: list[str]) -> int:
     return status
 
 
-def _store(portal: Portal, plan: sending.Json) -> int:
+def _store(portal: Portal, plan: batches.Json) -> int:
     outcomes: Counter[str] = Counter()
     try:
-        for note, receipt in sending.store(portal, plan):
+        for note, receipt in batches.store(portal, plan):
             outcomes[receipt["outcome"]] += 1
             if receipt["message"]:
-                say(f"  {showing.place(note)}: {receipt['message']}")
+                say(f"  {preview.place(note)}: {receipt['message']}")
     except Unreachable as problem:
         raise Problem(f"{problem} Importing again goes on where this stopped.") from None
     finally:

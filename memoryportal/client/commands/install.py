@@ -10,9 +10,9 @@ from pathlib import Path
 from memoryportal.client import home, logins
 from memoryportal.client.bridge import fill_catalogue
 from memoryportal.client.errors import Problem
+from memoryportal.client.messages import consent
 from memoryportal.client.portal import Me, Portal, clean_url
 from memoryportal.client.repository import CLIENTS, LINK_FILE, TIERS, Link, Repository
-from memoryportal.client.sending import consent
 from memoryportal.client.sessions import copy
 from memoryportal.client.setup import advice, layout, machine
 from memoryportal.client.setup.plan import Plan

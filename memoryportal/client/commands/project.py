@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from memoryportal.client import findings
-from memoryportal.client.project import checkouts, closing, merging, remotes, scanning, telling
+from memoryportal.client.git import Git, address_of
+from memoryportal.client.project import checkouts, close, merge_driver, portal_updates, scan
 from memoryportal.client.project.documents import NEW_STATE, NEW_WORKLOG, Document, decode
-from memoryportal.client.project.git import Git
 from memoryportal.client.project.names import KNOWN_ONLY, STATE, WORKLOG
 from memoryportal.client.repository import Repository
 from memoryportal.client.terminal import say
@@ -46,10 +46,14 @@ def _init(arguments: list[str]) -> int:
         if document.original is None:
             document.save()
         say(f"{'Created' if document.original is None else 'Kept'} {document.name}.")
-    merging.define_driver(git)
+    merge_driver.define_driver(git)
     _remember(repository)
-    address = remotes.address_of(git)
-    say(telling.fill_card(repository.link(), project, address=address, purpose=options.purpose))
+    address = address_of(git)
+    say(
+        portal_updates.fill_card(
+            repository.link(), project, address=address, purpose=options.purpose
+        )
+    )
     if state.original is None:
         say('Write where the project stands, then commit it: memoryctl project close -m "…"')
     return 0
@@ -63,7 +67,7 @@ def _close(arguments: list[str]) -> int:
     if os.environ.get(KNOWN_ONLY):
         checkouts.require_known(repository)
     given = {title: getattr(options, name) for name, title in SECTIONS.items()}
-    job = closing.Job(
+    job = close.Job(
         summary=options.summary,
         files=[*options.files, *arguments[cut + 1 :]],
         kind=options.kind,
@@ -73,11 +77,11 @@ def _close(arguments: list[str]) -> int:
         status=options.status,
     )
     link = repository.link()
-    closed = closing.close(repository.root, project, job)
+    closed = close.close(repository.root, project, job)
     say(f"Committed {closed.entry.commit[:10]}:")
     for line in (*(f"  {name}" for name in closed.files), *closed.remarks):
         say(line)
-    say(telling.log_close(link, project, closed.entry))
+    say(portal_updates.log_close(link, project, closed.entry))
     _remember(repository)
     return 0
 
@@ -97,13 +101,13 @@ def _close_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="the job's files or folders, deleted ones too")
     add("-m", "--summary", required=True, metavar="TEXT", help="what was done, in one line")
-    add("--kind", choices=closing.KINDS, default=closing.KINDS[0], help="of the work log's line")
+    add("--kind", choices=close.KINDS, default=close.KINDS[0], help="of the work log's line")
     for name, title in SECTIONS.items():
         help_text = f"repeatable; replaces the state file's section {title}"
         add(f"--{name}", action="append", metavar="TEXT", help=help_text)
     add("--agent", default="", metavar="NAME", help="who did the work, such as claude-code")
     add("--report", metavar="FILE", help="the report on a run done alone; - for standard input")
-    add("--status", choices=closing.STATUSES, default="PASS", help="how that run ended")
+    add("--status", choices=close.STATUSES, default="PASS", help="how that run ended")
     return parser
 
 
@@ -123,4 +127,4 @@ def _scan(arguments: list[str]) -> int:
     parser.add_argument(
         "folders", nargs="*", type=Path, metavar="FOLDER", help="more repositories, or their parent"
     )
-    return findings.report(scanning.scan(parser.parse_args(arguments).folders))
+    return findings.report(scan.scan(parser.parse_args(arguments).folders))

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from memoryportal.client import home, logins
+from memoryportal.client.messages import consent
 from memoryportal.client.repository import Repository
-from memoryportal.client.sending import consent
 from memoryportal.client.sessions import copy, storage
 from memoryportal.client.setup import machine
 from memoryportal.client.setup.plan import CHECKOUTS, Plan

@@ -30,7 +30,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _sync(root: Path, options: argparse.Namespace) -> int:
-    from memoryportal.client.vault.signing_in import remote_for
+    from memoryportal.client.vault.login import remote_for
     from memoryportal.client.vault.sync import Sync
 
     remote = remote_for(root, as_person=options.as_person)
@@ -39,7 +39,7 @@ def _sync(root: Path, options: argparse.Namespace) -> int:
 
 def _check(root: Path, options: argparse.Namespace) -> int:
     from memoryportal.client.findings import report
-    from memoryportal.client.vault.checking import findings
+    from memoryportal.client.vault.check import findings
 
     status = report(findings(root))
     return status if options.strict else 0

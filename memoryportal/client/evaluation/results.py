@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from memoryportal.client.evaluation.matching import Note, gives
+from memoryportal.client.evaluation.answers import Note, gives
 from memoryportal.client.evaluation.model import UNKNOWN
 from memoryportal.client.evaluation.questions import Question
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memoryportal.client.deadline import within
 from memoryportal.client.hooks.event import Event
-from memoryportal.client.sending import consent, outbox
+from memoryportal.client.messages import consent, outbox
 
 INPUT_SECONDS = 0.4
 # A container often stops with its agent. A short wait lets an ordinary session get out first.

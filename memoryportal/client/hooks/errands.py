@@ -7,9 +7,9 @@ import time
 from memoryportal.client import logins
 from memoryportal.client.deadline import within
 from memoryportal.client.hooks.event import Event
+from memoryportal.client.messages import consent, outbox
 from memoryportal.client.portal import Portal
 from memoryportal.client.project import log
-from memoryportal.client.sending import consent, outbox
 
 
 def run_errands(event: Event, portal: Portal, seconds: float) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memoryportal.client.hooks.event import Event
-from memoryportal.client.hooks.serving import Visit
+from memoryportal.client.hooks.visit import Visit
 from memoryportal.client.sessions import reports
 from memoryportal.client.sessions.state import Locked
 

@@ -31,7 +31,7 @@ def run(event: Event) -> None:
             parts.append(event.part)
             return event.answer("SessionStart", reports.hand_out(state))
         # Imported late, since the other three have no use for it.
-        from memoryportal.client.hooks.serving import Visit
+        from memoryportal.client.hooks.visit import Visit
 
         visit = Visit(event, state)
         visit.serve(hooks=PARTS if event.part and not event.is_borrowed else 1)

@@ -33,7 +33,7 @@ def _brings_notes(state: State, paths: list[str]) -> bool:
 
 
 def _give(event: Event, state: State, paths: list[str]) -> None:
-    from memoryportal.client.sessions import giving, loaded
+    from memoryportal.client.sessions import loaded, pages
     from memoryportal.client.sessions.copy import Copy
 
     if not (copy := Copy(state.login, state.project)).content:
@@ -47,4 +47,4 @@ def _give(event: Event, state: State, paths: list[str]) -> None:
             for entry in copy.entries():
                 if in_rules.issuperset(entry.marks.split()) and globs.match_any(entry.paths, paths):
                     state.loaded.update(entry.marks.split())
-    giving.go_on(state, copy, paths=paths)
+    pages.go_on(state, copy, paths=paths)

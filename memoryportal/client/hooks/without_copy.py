@@ -7,10 +7,10 @@ import time
 from memoryportal.client import logins
 from memoryportal.client.deadline import within
 from memoryportal.client.errors import Problem, Refused, Unreachable, is_outage
-from memoryportal.client.hooks.serving import Visit
 from memoryportal.client.hooks.start import MAX_MEMORY_CHARS, VAULT_SECONDS
+from memoryportal.client.hooks.visit import Visit
 from memoryportal.client.links import CLIENTS
-from memoryportal.client.sessions.giving import length
+from memoryportal.client.sessions.pages import length
 from memoryportal.client.vault.offline import core_for_session
 
 

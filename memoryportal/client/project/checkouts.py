@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from memoryportal.client import home, logins
 from memoryportal.client.errors import Problem
+from memoryportal.client.git import Git, ReadOnlyGit
 from memoryportal.client.project.documents import Document
-from memoryportal.client.project.git import Git, ReadOnlyGit
 from memoryportal.client.project.names import STATE
 from memoryportal.client.repository import LINK_FILE, Repository
 from memoryportal.client.setup.plan import CHECKOUTS

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memoryportal.client.project.git import Git, ReadOnlyGit
+from memoryportal.client.git import Git, ReadOnlyGit
 from memoryportal.client.project.names import PROJECT_MEMORY, STATE
 
 OUTSIDE_SPARSE_CHECKOUT = "S"

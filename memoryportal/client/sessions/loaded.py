@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from memoryportal.client.importing import references
+from memoryportal.client.imports import references
 from memoryportal.client.recall.entries import marks_of
 
 TYPE_CHECKING = False

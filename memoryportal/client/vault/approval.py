@@ -6,8 +6,8 @@ import difflib
 
 from memoryportal.client.errors import Problem
 from memoryportal.client.terminal import confirm, say
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.survey import Change, Survey
+from memoryportal.formats import vault_layout
 
 MANY = 10
 # Fewer are many too, if they are most of the vault.
@@ -16,7 +16,7 @@ SEVERAL = 3
 
 def require(survey: Survey, bases: dict[str, str], *, person: str | None, yes: bool) -> None:
     deleted = [change for change in survey.changes if change.seen is None]
-    in_use = sum(map(layout.in_use, survey.manifest.entries))
+    in_use = sum(map(vault_layout.in_use, survey.manifest.entries))
     is_many = len(deleted) >= MANY or (len(deleted) >= SEVERAL and 2 * len(deleted) > in_use)
     if person and survey.changes:
         for change in survey.changes:

@@ -7,10 +7,10 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
-from memoryportal.client.decoding import decode
 from memoryportal.client.errors import Problem
 from memoryportal.client.files import write_whole
-from memoryportal.client.vault import layout
+from memoryportal.client.text_files import decode
+from memoryportal.formats import vault_layout
 
 LARGEST_FILE = 50_000_000
 
@@ -57,10 +57,10 @@ class Folder:
         except OSError as error:
             raise Unreadable(f"It cannot be read: {error.strerror}.") from None
         try:
-            content = layout.with_plain_newlines(decode(data))
+            content = vault_layout.with_plain_newlines(decode(data))
         except Problem:
             raise Unreadable("It is not UTF-8. Save it as UTF-8.") from None
-        return Seen(content, layout.blob_id(content))
+        return Seen(content, vault_layout.blob_id(content))
 
     def write(self, path: str, content: str | None) -> None:
         """None removes the file."""
@@ -72,8 +72,8 @@ class Folder:
 
     def set_aside(self, path: str, seen: Seen) -> str:
         """Keep a copy where Git does not look, since nothing has checked it for secrets."""
-        copy = f"{layout.SET_ASIDE}/{path.lstrip('.').replace('/', '_')}.{seen.hash[:8]}.txt"
-        if self.read(ignore := f"{layout.SET_ASIDE}/.gitignore") is None:
+        copy = f"{vault_layout.SET_ASIDE}/{path.lstrip('.').replace('/', '_')}.{seen.hash[:8]}.txt"
+        if self.read(ignore := f"{vault_layout.SET_ASIDE}/.gitignore") is None:
             self.write(ignore, "*\n")
         self.write(copy, seen.content)
         return copy

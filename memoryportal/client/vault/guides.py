@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memoryportal.client.setup.texts import SKILLS
-from memoryportal.client.vault import layout
+from memoryportal.formats import vault_layout
 
 AGENTS = """\
 # Memory vault
@@ -45,9 +45,9 @@ Run the migrations before the tests.
 
 ATTRIBUTES = f"""\
 # Each sync writes these anew, so they need never stop a merge or a revert.
-/{layout.MANIFEST} merge=union
-/{layout.INDEX} merge=union
-/{layout.CORE}/* merge=union
+/{vault_layout.MANIFEST} merge=union
+/{vault_layout.INDEX} merge=union
+/{vault_layout.CORE}/* merge=union
 """
 
 

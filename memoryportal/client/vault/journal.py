@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.folder import Folder, Unreadable
-from memoryportal.client.vault.git import TRAILER, Git
+from memoryportal.client.vault.history import TRAILER, Git
 from memoryportal.client.vault.manifest import Entry, Manifest
 from memoryportal.client.vault.remote import BATCH, show_progress
+from memoryportal.formats import vault_layout
 
 
 class Step(NamedTuple):
@@ -43,7 +43,7 @@ class Journal(NamedTuple):
 
     def carry_out(self, folder: Folder, git: Git) -> list[str]:
         """Write and commit. Returns the paths that someone changed meanwhile, which are left."""
-        paths = {*self.former, *self.before.entries, *self.after.entries, layout.MANIFEST}
+        paths = {*self.former, *self.before.entries, *self.after.entries, vault_layout.MANIFEST}
         tree, left = git.tree(), []
         if git.last_sync() == self.follows:
             left = self._write(folder)
@@ -91,12 +91,12 @@ class Journal(NamedTuple):
         gone = {*self.former, *self.before.entries} - manifest.entries.keys()
         files.update(dict.fromkeys(gone & tree.keys()))
 
-        text, name = manifest.dump(), f"{self.follows}:{layout.MANIFEST}"
-        folder.write(layout.MANIFEST, text)
+        text, name = manifest.dump(), f"{self.follows}:{vault_layout.MANIFEST}"
+        folder.write(vault_layout.MANIFEST, text)
         in_step = self.follows and git.contents([name]).get(name) == text
-        if files or not in_step or tree.get(layout.MANIFEST) != layout.blob_id(text):
+        if files or not in_step or tree.get(vault_layout.MANIFEST) != vault_layout.blob_id(text):
             message = f"{self.subject}\n\n{TRAILER}: {manifest.workspace}\n"
-            git.commit(message, {**files, layout.MANIFEST: text})
+            git.commit(message, {**files, vault_layout.MANIFEST: text})
 
 
 def _is_as_expected(folder: Folder, step: Step) -> bool:

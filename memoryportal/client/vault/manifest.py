@@ -11,7 +11,7 @@ import re
 from typing import Any, NamedTuple
 
 from memoryportal.client.files import json_object
-from memoryportal.client.vault import layout
+from memoryportal.formats import vault_layout
 
 
 class Entry(NamedTuple):
@@ -55,10 +55,10 @@ class Manifest(NamedTuple):
 
 def _entry(row: dict[str, Any]) -> Entry | None:
     path, blob, note = str(row.get("path")), str(row.get("hash")), row.get("note")
-    if layout.is_note(path):
+    if vault_layout.is_note(path):
         is_ours = type(note) is int and 0 < note < 2**53
     else:
-        is_ours = note is None and (layout.is_rendered(path) or layout.is_guide(path))
+        is_ours = note is None and (vault_layout.is_rendered(path) or vault_layout.is_guide(path))
     if is_ours and re.fullmatch("[0-9a-f]{40}", blob):
         return Entry(path, blob, note, "born_here" in row, str(row.get("extra", "")))
     return None

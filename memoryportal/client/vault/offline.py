@@ -10,7 +10,7 @@ from memoryportal.client import home, logins
 from memoryportal.client.portal import clean_url
 from memoryportal.client.recall import text
 from memoryportal.client.repository import Link
-from memoryportal.client.sessions.giving import length
+from memoryportal.client.sessions.pages import length
 
 FILE = "vaults.json"
 OPENING = (

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from memoryportal.client.errors import Problem, Unreachable
 from memoryportal.client.files import json_object
 from memoryportal.client.portal import Portal
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.manifest import Entry
+from memoryportal.formats import vault_layout
 
 BATCH = 50
 PATIENCE_SECONDS = 120
@@ -62,7 +62,8 @@ class Remote:
         answer = self._post("files", body, expect=Difference._fields)
         write = [File(file["path"], file["content"], file["note"]) for file in answer["write"]]
         in_place = all(
-            layout.is_rendered(file.path) and layout.is_note(file.path) == bool(file.note)
+            vault_layout.is_rendered(file.path)
+            and vault_layout.is_note(file.path) == bool(file.note)
             for file in write
         )
         if not in_place or not set(answer["remove"]) <= {entry.path for entry in known}:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from memoryportal.client.vault import layout
 from memoryportal.client.vault.folder import Folder, Seen, Unreadable
 from memoryportal.client.vault.manifest import Entry, Manifest
+from memoryportal.formats import vault_layout
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.S | re.M)
 
@@ -43,7 +43,7 @@ class Survey:
         self.held: set[int] = set()
         self.changes: list[Change] = []
         # Listed, since a path would also open a file whose name has changed in case.
-        self.listed = folder.names(layout.NOTES) + folder.names(layout.ARCHIVE)
+        self.listed = folder.names(vault_layout.NOTES) + folder.names(vault_layout.ARCHIVE)
         self._read(folder)
         self._match()
 
@@ -62,18 +62,18 @@ class Survey:
         entries = self.manifest.entries
         for path in self.listed + [path for path in entries if not entries[path].note]:
             entry = entries.get(path)
-            if not entry and layout.blob_id(path) in self.manifest.strangers:
+            if not entry and vault_layout.blob_id(path) in self.manifest.strangers:
                 continue
             try:
                 if seen := folder.read(path):
                     self.files[path] = seen
-                if entry and seen and layout.is_guide(path) and seen.hash != entry.hash:
+                if entry and seen and vault_layout.is_guide(path) and seen.hash != entry.hash:
                     # Whoever adapts a guide keeps it.
                     del entries[path]
             except Unreadable as reason:
-                if layout.is_guide(path):
+                if vault_layout.is_guide(path):
                     del entries[path]
-                elif entry or layout.in_use(path):
+                elif entry or vault_layout.in_use(path):
                     self.refuse(
                         Change(path, None, entry.note if entry else None, entry), str(reason)
                     )
@@ -83,7 +83,7 @@ class Survey:
         by_note = {entry.note: entry for entry in entries.values() if entry.note}
         claimed = set(self.held)
         unsettled: dict[str, tuple[int | None, int | None]] = {}
-        for path in filter(layout.in_use, self.files):
+        for path in filter(vault_layout.in_use, self.files):
             entry = entries.get(path)
             if entry and entry.note and entry.hash == self.files[path].hash:
                 claimed.add(entry.note)
@@ -93,7 +93,7 @@ class Survey:
         # The id in a file counts before its path, so a rename is no deletion and a copy is new.
         notes: dict[str, int] = {}
         ranked = [(path, by_id) for path, (by_id, by_path) in unsettled.items() if by_id == by_path]
-        own = [path for path in unsettled if not layout.is_conflicted_copy(path)]
+        own = [path for path in unsettled if not vault_layout.is_conflicted_copy(path)]
         ranked += [(path, unsettled[path][rank]) for rank in (0, 1) for path in own]
         for path, note in ranked:
             if note and note not in claimed and path not in notes:
@@ -102,7 +102,7 @@ class Survey:
 
         # Deletions go first: they make room under the ceiling.
         for note, entry in by_note.items():
-            if note not in claimed and layout.in_use(entry.path):
+            if note not in claimed and vault_layout.in_use(entry.path):
                 self.changes.append(Change(entry.path, None, note, entry))
         names = {_key(e.path): e for e in entries.values() if e.note and e.path in self.files}
         for path in sorted(unsettled, key=self._age):
@@ -137,14 +137,14 @@ class Survey:
 
 
 def _key(path: str) -> str:
-    return layout.name_key(layout.name_of(path))
+    return vault_layout.name_key(vault_layout.name_of(path))
 
 
 def _fault(path: str, content: str) -> str:
     """What would make the portal refuse the whole request, and not just this file."""
-    if not layout.is_note(path):
+    if not vault_layout.is_note(path):
         return 'The name is too long or has one of * " \\ < > : | ? # ^ [ ]. Rename the file.'
-    if len(content) > layout.LARGEST_NOTE_FILE:
+    if len(content) > vault_layout.LARGEST_NOTE_FILE:
         return "It is far too long for a note. memoryctl import splits a document into notes."
     if "\0" in content:
         return "It holds NUL characters. Save it as plain text in UTF-8."

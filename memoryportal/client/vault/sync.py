@@ -7,16 +7,17 @@ from pathlib import Path
 
 from memoryportal.client.errors import Problem
 from memoryportal.client.terminal import say
-from memoryportal.client.vault import approval, guides, layout, newcomers, offline
+from memoryportal.client.vault import approval, guides, newcomers, offline
 from memoryportal.client.vault.folder import Folder, Unreadable
-from memoryportal.client.vault.git import Git
+from memoryportal.client.vault.history import Git
 from memoryportal.client.vault.journal import Journal, Step
 from memoryportal.client.vault.manifest import Manifest
-from memoryportal.client.vault.planning import Plan
+from memoryportal.client.vault.plan import Plan
 from memoryportal.client.vault.remote import Remote
 from memoryportal.client.vault.state import State
 from memoryportal.client.vault.survey import Survey, property_of
-from memoryportal.client.vault.uploading import Upload
+from memoryportal.client.vault.upload import Upload
+from memoryportal.formats import vault_layout
 
 
 class Sync:
@@ -80,7 +81,7 @@ class Sync:
         names = [
             name
             for name in newcomers.in_root(self.folder)
-            if layout.blob_id(name) not in manifest.strangers
+            if vault_layout.blob_id(name) not in manifest.strangers
         ]
         committed = self.git.contents([f"{follows}:{name}" for name in names]) if names else {}
         for name in names:
@@ -117,10 +118,10 @@ class Sync:
 
     def _manifest(self, follows: str) -> Manifest:
         try:
-            in_folder = self.folder.read(layout.MANIFEST)
+            in_folder = self.folder.read(vault_layout.MANIFEST)
         except Unreadable as reason:
-            raise Problem(f"{layout.MANIFEST} is in the way. {reason}") from None
-        name = f"{follows}:{layout.MANIFEST}"
+            raise Problem(f"{vault_layout.MANIFEST} is in the way. {reason}") from None
+        name = f"{follows}:{vault_layout.MANIFEST}"
         committed = self.git.contents([name]).get(name) if follows else None
         # The folder's own copy serves a vault that came without its history.
         manifest = Manifest.load(committed or (in_folder.content if in_folder else ""))
@@ -135,15 +136,15 @@ class Sync:
             return manifest
         origins, strangers = {manifest.workspace}, manifest.strangers
         if not manifest.workspace:
-            origin_of = {path: self._origin(path) for path in self.folder.names(layout.NOTES)}
+            origin_of = {path: self._origin(path) for path in self.folder.names(vault_layout.NOTES)}
             origins = set(origin_of.values())
-            strangers = frozenset(layout.blob_id(p) for p in origin_of if not origin_of[p])
+            strangers = frozenset(vault_layout.blob_id(p) for p in origin_of if not origin_of[p])
             if strangers:
                 say(
                     f"{len(strangers)} files were in notes/ before the first sync and stay yours."
                     " memoryctl import brings them in."
                 )
-            strangers |= frozenset(map(layout.blob_id, newcomers.in_root(self.folder)))
+            strangers |= frozenset(map(vault_layout.blob_id, newcomers.in_root(self.folder)))
         if (elsewhere := origins - {"", mark}) and not self.remote.as_person:
             raise Problem(
                 f"This vault is of the workspace {min(elsewhere)}, and the token of {mark}."
@@ -155,7 +156,7 @@ class Sync:
         entries = {
             path: entry
             for path, entry in manifest.entries.items()
-            if not entry.note and not path.startswith(f"{layout.LOGS}/")
+            if not entry.note and not path.startswith(f"{vault_layout.LOGS}/")
         }
         return Manifest(mark, entries, strangers)
 
@@ -171,7 +172,7 @@ class Sync:
     def _settled(self, revision: str) -> str:
         """All that decides the files. While it stays the same, the portal need not render them."""
         parts = [revision, self.git.head(), self.personal, self.drops_personal, guides.files()]
-        return layout.blob_id(json.dumps(parts))
+        return vault_layout.blob_id(json.dumps(parts))
 
     def _remember_choice(self, *, settled: str = "") -> None:
         personal = self.remote.member if self.personal else None

@@ -4,6 +4,7 @@ import re
 
 from memoryportal.judge.differences.order import by_order
 from memoryportal.judge.differences.pairs import Difference, changed, lacking
+from memoryportal.judge.differences.phrases import by_neighbours, by_one_word, by_small_words
 from memoryportal.judge.differences.statement import Statement
 from memoryportal.judge.differences.terms import Sort
 from memoryportal.judge.differences.values import (
@@ -16,7 +17,6 @@ from memoryportal.judge.differences.values import (
     by_rivals,
     by_spans,
 )
-from memoryportal.judge.differences.wording import by_neighbours, by_one_word, by_small_words
 
 
 def between(first: str, second: str) -> Difference:

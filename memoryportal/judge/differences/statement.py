@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 import Stemmer
 
-from memoryportal.judge.differences import reading, terms, vocabulary
+from memoryportal.judge.differences import parser, terms, vocabulary
 from memoryportal.judge.differences.terms import Sort, Term
 
 LONGEST_PHRASE = 3
@@ -26,9 +26,9 @@ _TURKISH_MUST = re.compile(r"\w{2,}m[ae]l[iu](?:d[iu]r|y[iu]z|s[iu]n\w*)?")
 
 class Statement:
     def __init__(self, text: str) -> None:
-        self.language = reading.language_of(text)
+        self.language = parser.language_of(text)
         self.turkish = self.language == "tr"
-        self.row = reading.read(text, turkish=self.turkish)
+        self.row = parser.read(text, turkish=self.turkish)
         self.terms = [term for term in self.row if term.sort != Sort.PAUSE]
         # A stemmer is not thread-safe, and its cache would keep words of deleted notes.
         self._stemmer = Stemmer.Stemmer("english", 0)

@@ -7,9 +7,9 @@ from django.core.management.base import CommandError
 
 from memoryportal.backups import schema
 from memoryportal.backups.archive import looks_like_backup
-from memoryportal.backups.dumping import back_up
+from memoryportal.backups.backup import back_up
 from memoryportal.management.base import PortalCommand
-from memoryportal.serving.database import refuse_newer_database
+from memoryportal.server.database import refuse_newer_database
 from notes.models import Note
 
 

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
 from memoryportal.core.errors import Refusal
-from memoryportal.serving.database import upgrading
+from memoryportal.server.database import upgrading
 
 
 class Command(migrate.Command):

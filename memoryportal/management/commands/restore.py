@@ -7,12 +7,12 @@ from django.core.management.base import CommandError
 from django.utils import timezone
 
 from memoryportal.backups.archive import open_backup
-from memoryportal.backups.dumping import back_up
+from memoryportal.backups.backup import back_up
 from memoryportal.backups.files import copies_folder
-from memoryportal.backups.restoring import brought_up_to_date, restore
+from memoryportal.backups.restore import brought_up_to_date, restore
 from memoryportal.core.errors import Refusal
 from memoryportal.management.base import PortalCommand
-from memoryportal.serving.database import migrate_if_needed
+from memoryportal.server.database import migrate_if_needed
 from memoryportal.workspaces.models import User, Workspace
 from notes.models import Note
 

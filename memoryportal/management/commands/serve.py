@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 from django.urls import reverse
 
 from memoryportal.management.base import PortalCommand
-from memoryportal.serving.supervisor import supervise
+from memoryportal.server.supervisor import supervise
 from memoryportal.workspaces import first_run
 
 EVERY_ADDRESS = ("0.0.0.0", "::")

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
 from memoryportal.core.errors import NotFound
-from memoryportal.site.forms.account import SetUpForm, SignUpForm
+from memoryportal.site.forms import SetUpForm, SignUpForm
 from memoryportal.site.pages import (
     LAST_WORKSPACE,
     error_page,

@@ -4,19 +4,19 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Outdated
+from memoryportal.core.forms import number
 from memoryportal.site import bulk, drawer
 from memoryportal.site.address import Address
-from memoryportal.site.forms.base import number, seen_version
-from memoryportal.site.forms.notes import EditNoteForm, NewNoteForm, RestoreForm
 from memoryportal.site.pages import refusals_shown_in, status_of
 from memoryportal.site.screen import render_screen
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import User
 from memoryportal.workspaces.notifications import mark_read
 from notes import actions, gate
-from notes.access import get_note
 from notes.deletion import delete_permanently
 from notes.drafts import Draft
+from notes.forms import EditNoteForm, NewNoteForm, RestoreForm, seen_version
+from notes.permissions import get_note
 
 
 def memory(request: HttpRequest, actor: Actor) -> HttpResponse:

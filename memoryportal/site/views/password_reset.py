@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from memoryportal.background import password_reset
-from memoryportal.site import throttling
-from memoryportal.site.forms.account import ForgottenPasswordForm, NewPasswordForm
+from memoryportal.site import lockout
+from memoryportal.site.forms import ForgottenPasswordForm, NewPasswordForm
 from memoryportal.site.pages import status_of
 
 
@@ -22,7 +22,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(request.POST or None)
     if form.is_valid():
         email = form.cleaned_data["email"]
-        if throttling.admit(request, f"reset {email.lower()}"):
+        if lockout.admit(request, f"reset {email.lower()}"):
             password_reset.request_link(email)
         return redirect("portal:password_reset_done")
     return render(request, "site/reset/ask.html", {"form": form}, status=status_of(form))
@@ -38,6 +38,6 @@ class Choose(PasswordResetConfirmView):
     success_url = reverse_lazy("portal:login")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        throttling.unlock(form.user)
+        lockout.unlock(form.user)
         messages.success(self.request, _("Your password has been changed."))
         return super().form_valid(form)

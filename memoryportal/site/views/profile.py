@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from memoryportal.learning import coding
-from memoryportal.site.forms.account import EmailForm
+from memoryportal.learning import consent
+from memoryportal.site.forms import EmailForm
 from memoryportal.site.pages import render_page, status_of
 from memoryportal.workspaces.actions import set_email
 from memoryportal.workspaces.actor import Actor
@@ -20,7 +20,7 @@ def profile(request: HttpRequest, actor: Actor) -> HttpResponse:
         if form.is_valid():
             set_email(user, form.cleaned_data["email"])
         else:
-            coding.set_switch(actor, on=request.POST["learn_from_coding"] == "on")
+            consent.set_switch(actor, on=request.POST["learn_from_coding"] == "on")
         messages.success(request, _("Saved."))
         return redirect("portal:profile", actor.workspace.slug)
     personal = Note.objects.visible_to(actor).filter(scope__owner=actor.member)
@@ -28,7 +28,7 @@ def profile(request: HttpRequest, actor: Actor) -> HttpResponse:
         "form": form,
         "personal_count": personal.filter(status__in=Note.COUNTED).count(),
         "token_count": actor.member.tokens.filter(revoked_at=None).count(),
-        "hook_reads_nothing": coding.hook_reads_nothing(user),
-        "waiting_messages": coding.waiting_messages(user),
+        "hook_reads_nothing": consent.hook_reads_nothing(user),
+        "waiting_messages": consent.waiting_messages(user),
     }
     return render_page(request, actor, "site/profile.html", context, status_of(form))

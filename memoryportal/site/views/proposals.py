@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from memoryportal.site.forms.base import number
+from memoryportal.core.forms import number
 from memoryportal.site.pages import render_page
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Notification

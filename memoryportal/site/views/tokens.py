@@ -4,8 +4,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from memoryportal.client import bundle
-from memoryportal.site.forms.account import TokenForm
-from memoryportal.site.forms.base import number
+from memoryportal.core.forms import number
+from memoryportal.site.forms import TokenForm
 from memoryportal.site.pages import public_url, refusals_shown_in, render_page, status_of
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token

@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from memoryportal.site.forms.base import number
-from memoryportal.site.forms.workspace import TopicForm
+from memoryportal.core.forms import number
 from memoryportal.site.pages import refusals_shown_in, render_page, status_of
 from memoryportal.workspaces.actor import Actor
 from topics import actions
+from topics.forms import TopicForm
 
 
 def topics(request: HttpRequest, actor: Actor) -> HttpResponse:

@@ -8,14 +8,15 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from memoryportal.projects import reading
+from memoryportal.core.forms import number
+from memoryportal.projects import queries
 from memoryportal.projects.actions import edit_card
+from memoryportal.projects.forms import CardForm, ProjectForm
 from memoryportal.projects.models import Card
-from memoryportal.site.forms.base import number
-from memoryportal.site.forms.workspace import CardForm, InvitationForm, ProjectForm, SettingsForm
 from memoryportal.site.pages import public_url, refusals_shown_in, render_page, status_of
 from memoryportal.workspaces import administration, invitations
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.forms import InvitationForm, SettingsForm
 from memoryportal.workspaces.models import Workspace
 from notes.models import Status
 
@@ -37,11 +38,11 @@ def limits(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def projects(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.require_admin()
-    cards = reading.cards(actor)
+    cards = queries.cards(actor)
     card_forms = {card.project.slug: _card_form(request, card) for card in cards}
     form: BaseForm
     if slug := request.POST.get("card"):
-        form, new_project = card_forms[reading.get_project(actor, slug).slug], ProjectForm()
+        form, new_project = card_forms[queries.get_project(actor, slug).slug], ProjectForm()
         if form.is_valid():
             with refusals_shown_in(form):
                 edit_card(actor, slug, **form.cleaned_data)
@@ -56,7 +57,7 @@ def projects(request: HttpRequest, actor: Actor) -> HttpResponse:
                 return redirect("portal:projects", actor.workspace.slug)
     visible = Q(scopes__in=list(actor.scopes), scopes__notes__status=Status.ACTIVE)
     counted = actor.workspace.projects.annotate(note_count=Count("scopes__notes", filter=visible))
-    counts, latest = dict(counted.values_list("slug", "note_count")), reading.last_closes(actor)
+    counts, latest = dict(counted.values_list("slug", "note_count")), queries.last_closes(actor)
     rows = [
         {
             "card": card,

@@ -1,0 +1,62 @@
+"""What the model finds between notes, after the guard has had its say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from memoryportal.background import local_models
+from memoryportal.judge import differences
+from memoryportal.judge.differences import Difference
+from memoryportal.judge.verdicts import Finding, Known, Relation
+from notes import duplicates, embeddings, lifecycle
+from notes.models import Note
+from notes.paths import can_meet
+
+
+def are_compared(note: Note, other: Note) -> bool:
+    """Not if their paths cannot meet, nor if both say what one team's files say side by side."""
+    one_source = note.file == other.file or (note.instructs and other.instructs)
+    as_filed = note.line_marks and other.line_marks and note.scope_id == other.scope_id
+    return can_meet(note.paths, other.paths) and not (one_source and as_filed)
+
+
+def judge(
+    note: Note, others: Sequence[Note], *, note_is_pinned: bool = False, thorough: bool = True
+) -> list[Finding]:
+    if not others:
+        return []
+    known, *known_others = embeddings.known([note, *others])
+    findings = local_models.judge.require().compare(
+        known, known_others, note_is_pinned=note_is_pinned, thorough=thorough
+    )
+    guarded = (_guarded(finding, note, others[finding.position]) for finding in findings)
+    return [finding for finding in guarded if finding]
+
+
+def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
+    """Every merge, confirmation and "was rejected before" rests on a finding that passed here."""
+    difference, texts = duplicates.difference(note, other), (note.text, other.text)
+    if not difference and (
+        finding.relation == Relation.DUPLICATE or differences.differ_in_notation_only(*texts)
+    ):
+        return replace(finding, relation=Relation.DUPLICATE, sure=False)
+    if finding.relation == Relation.CONFLICT or difference == Difference.CLASH:
+        return replace(finding, relation=Relation.CONFLICT)
+    return None
+
+
+def judge_rationale(note: Note, pins: Sequence[Note]) -> list[Finding]:
+    """An agent's rationale enters runs with its note, so it must not contradict a pin either."""
+    if not (note.rationale and pins) or note.pinned_by_hand:
+        return []
+    model = local_models.judge.require()
+    rationale = Known(note.rationale, model.embedder.embed([note.rationale])[0])
+    findings = model.compare(rationale, embeddings.known(pins), thorough=False)
+    return [finding for finding in findings if finding.relation == Relation.CONFLICT]
+
+
+def still_there(findings: list[Finding], others: Sequence[Note]) -> Iterator[tuple[Finding, Note]]:
+    """Each finding with its note, reloaded, if that is still live and says the same."""
+    for finding in findings:
+        other = lifecycle.unchanged(others[finding.position])
+        if other and other.status in Note.LIVE:
+            yield finding, other

@@ -1,0 +1,95 @@
+"""The processes that the supervisor starts, as `python -m memoryportal.server.children …`:
+
+    web LISTENING_FD beside-worker|alone
+    worker PULSE_FD NAME
+
+Each leads a process group of its own, and ends it when its supervisor goes away.
+"""
+
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from threading import Thread
+from typing import Any
+
+import django
+
+# The worker yields the processor to requests.
+WORKER_NICENESS = 5
+
+
+def run_web(descriptor: int, *, alone: bool) -> None:
+    import uvicorn
+
+    from memoryportal.asgi import application
+    from memoryportal.background import local_models
+    from memoryportal.server import deletions
+
+    Thread(target=_follow_supervisor, daemon=True).start()
+    Thread(target=deletions.follow, daemon=True).start()
+    local_models.start_query_embedder(alone=alone)
+    config = uvicorn.Config(
+        application,
+        interface="asgi3",
+        ws="none",
+        log_config=None,
+        access_log=False,  # query strings hold what people search for
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+    )
+    uvicorn.Server(config).run(sockets=[socket.socket(fileno=descriptor)])
+
+
+def run_worker(pulse: int, name: str) -> None:
+    from django_q.cluster import Cluster
+    from django_q.signals import post_execute, post_spawn
+
+    from memoryportal.background import local_models, tasks
+
+    os.nice(WORKER_NICENESS)
+    tasks.this_worker.name = name
+    spawned_before = multiprocessing.Event()
+
+    def worker_spawned(**kwargs: Any) -> None:
+        # django-q2 replaces a dead worker, but can hang on a lock that died with it.
+        if spawned_before.is_set():
+            _end_group()
+        spawned_before.set()
+        local_models.start_judge()  # only now, since torch does not survive a fork
+
+    def task_done(**kwargs: Any) -> None:
+        with suppress(OSError):
+            os.write(pulse, b".")
+
+    post_spawn.connect(worker_spawned)
+    post_execute.connect(task_done)
+    cluster = Cluster()
+    cluster.start()
+    Thread(target=_follow_supervisor, daemon=True).start()
+    # Without its sentinel a cluster would work on, but run no scheduled task.
+    while cluster.sentinel.is_alive():
+        time.sleep(0.5)
+    _end_group()
+
+
+def _follow_supervisor() -> None:
+    os.read(sys.stdin.fileno(), 1)  # returns when the supervisor's end of the pipe closes
+    _end_group()
+
+
+def _end_group() -> None:
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    django.setup()
+    role, descriptor, detail = sys.argv[1:]
+    if role == "web":
+        run_web(int(descriptor), alone=detail == "alone")
+    else:
+        run_worker(int(descriptor), detail)

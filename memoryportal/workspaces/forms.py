@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from memoryportal.core.forms import Choices, RemembersWhatWasSeen
+from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.models import Member, Workspace
+
+
+class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
+    class Meta:
+        model = Workspace
+        fields = ["name", *Workspace.SETTINGS]
+        labels = {
+            "name": _("Workspace name"),
+            "max_notes": _("Most notes"),
+            "max_personal_notes": _("Most personal notes for one member"),
+            "max_followed_notes": _("Most notes that follow files"),
+            "max_topics": _("Most topics"),
+            "stale_after_days": _("Days until a note is stale"),
+            "full_recall_chars": _("Characters given in full"),
+            "session_chars": _("Characters at a coding session's start"),
+            "skeleton_chars": _("Characters in the skeleton"),
+            "require_confirmation": _("Require confirmation"),
+            "quiet_seconds": _("Seconds until a chat or card is quiet"),
+        }
+        help_texts = {
+            "max_notes": _("Active, checking and held notes. Personal ones take half at most."),
+            "max_followed_notes": _("Kept in line by memoryctl follow, and counted apart."),
+            "session_chars": _("The rest comes with the prompts and files that it bears on."),
+            "max_topics": _("Agents open no topic past this."),
+            "stale_after_days": _("For agents' notes that have entered no run."),
+            "full_recall_chars": _("Past this, a run gets less important notes as one line each."),
+            "skeleton_chars": _("The core that is always loaded: pinned notes and topics."),
+            "quiet_seconds": _("Facts said in passing, and comments, are learned after this."),
+            "require_confirmation": _(
+                "Provisional notes stay out of runs, and are found by search."
+            ),
+        }
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(label=_("Who it is for"), help_text=_("Only admins see this."))
+    role = forms.ChoiceField(label=_("Role"), choices=Member.Role.choices)
+
+
+class ActorForm(forms.Form):
+    """A form whose choices depend on who is looking."""
+
+    def __init__(self, actor: Actor, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.actor = actor
+
+    def offer(self, name: str, choices: Choices) -> None:
+        self.fields[name].widget = forms.Select(choices=choices)
+
+    def topic_choices(self) -> Choices:
+        return [(topic.name, topic.label) for topic in self.actor.workspace.topics.all()]

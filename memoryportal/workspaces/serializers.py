@@ -1,0 +1,32 @@
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    IntegerField,
+)
+
+from memoryportal.core.serializers import Output
+from memoryportal.workspaces.models import Member, Notification, Token
+
+
+class NotificationSerializer(Output):
+    id = IntegerField()
+    kind = ChoiceField(Notification.Kind.values)
+    message = CharField(source="get_kind_display")
+    url = CharField(help_text="The page that it leads to.")
+    note = IntegerField(source="note_id", allow_null=True)
+    read = BooleanField(source="is_read")
+    created_at = DateTimeField()
+
+
+class MeSerializer(Output):
+    member = CharField(source="member.user.username")
+    workspace = CharField(source="workspace.slug")
+    role = ChoiceField(Member.Role.values, source="member.role")
+    token = ChoiceField(Token.Kind.values, source="rights")
+    learn_from_coding = BooleanField(source="member.user.learn_from_coding")
+
+
+class ProjectSerializer(Output):
+    slug = CharField()

@@ -1,0 +1,72 @@
+"""The model fills the blanks that a writer left: a note's topic and its kind."""
+
+import numpy as np
+from django.db.models import Q
+
+from memoryportal.background import jobs, local_models
+from memoryportal.background.models import Job
+from memoryportal.judge.verdicts import TopicProfile
+from memoryportal.workspaces.locks import changing
+from notes import embeddings, lifecycle
+from notes.models import Event, FiledBy, Note, Status
+from topics.models import Topic
+
+EXAMPLES_PER_TOPIC = 50
+
+
+def queue_filing(workspace_id: int, note_id: int) -> None:
+    jobs.enqueue(file_note, note_id, workspace_id=workspace_id, priority=Job.Priority.FILING)
+
+
+def refile_inbox(workspace_id: int) -> None:
+    """Give waiting notes another chance, because there is a new place for them."""
+    waiting = Note.objects.live().filter(workspace=workspace_id, filed_by=FiledBy.NOBODY)
+    for note_id in waiting.values_list("pk", flat=True):
+        queue_filing(workspace_id, note_id)
+
+
+def file_note(note_id: int) -> None:
+    if not (note := Note.objects.in_detail().filter(pk=note_id).first()):
+        return
+    # Embedding is far quicker than filing, so a backlog becomes searchable ahead of it.
+    embeddings.embed_some_missing(note.workspace_id)
+    [known] = embeddings.known([note])
+    if note.kind_stated and note.filed_by != FiledBy.NOBODY:
+        return
+    topics = list(note.workspace.topics.filter(is_inbox=False))
+    filing = local_models.judge.require().file(known, [_profile(topic, note) for topic in topics])
+
+    with changing(note.workspace):
+        if not (note := lifecycle.unchanged(note)):
+            return
+        if not note.kind_stated and note.kind != filing.kind:
+            lifecycle.record(note, Event.GUESSED, actor=None, earlier_kind=note.kind)
+            note.kind = filing.kind
+            note.save(update_fields=["kind"])
+        if filing.topic is not None and note.filed_by == FiledBy.NOBODY:
+            _move(note, topics[filing.topic])
+
+
+def _move(note: Note, chosen: Topic) -> None:
+    # By name, which still leads somewhere if the topic was merged while the model thought.
+    topic = Topic.objects.named(note.workspace, chosen.name)
+    if topic and not topic.is_inbox:
+        note.topic, note.filed_by = topic, FiledBy.MODEL
+        lifecycle.save(note, Event.FILED, actor=None)
+
+
+def _profile(topic: Topic, note: Note) -> TopicProfile:
+    """The model's own choices are no examples, nor are other people's personal notes."""
+    examples = Note.objects.filter(
+        Q(scope__owner=None) | Q(scope__owner=note.scope.owner_id),
+        topic=topic,
+        status=Status.ACTIVE,
+        filed_by__in=[FiledBy.PERSON, FiledBy.AGENT],
+    ).exclude(pk=note.pk)
+    known = embeddings.known(list(examples.order_by("-pk")[:EXAMPLES_PER_TOPIC]))
+    return TopicProfile(
+        default_keys=tuple(topic.default_keys),
+        name=topic.name,
+        description=topic.description,
+        note_vectors=np.array([example.vector for example in known], dtype=np.float32),
+    )
