@@ -1,14 +1,18 @@
-"""A person decides a conflict."""
+"""A person decides a conflict, or between two notes that possibly contradict each other."""
 
+from collections.abc import Mapping
+
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conflicts.lifecycle import close, is_held
-from conflicts.models import Conflict, ConflictQuerySet, Keep
+from conflicts.models import Conflict, ConflictQuerySet, Doubt, Keep
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.workspaces.actor import Actor
+from memoryportal.workspaces.locks import changing
 from notes import ceiling, lifecycle
-from notes.models import Event, Note, Status
+from notes.models import Event, Link, Note, Status
 from notes.permissions import require_version
 
 
@@ -49,6 +53,43 @@ def resolve(
             actor, pin, note
         )
     return conflict, True
+
+
+def doubts(actor: Actor) -> QuerySet[Doubt]:
+    """Those that this actor could settle. Once a note is pinned, its own check takes over."""
+    managed = [scope_id for scope_id in actor.scopes if actor.manages(scope_id)]
+    links = Doubt.objects.filter(kind=Link.Kind.DOUBTS)
+    for end in ("origin", "target"):
+        in_runs = {"scope__in": managed, "status": Status.ACTIVE, "pinned": False}
+        links = links.filter(**{f"{end}__{name}": value for name, value in in_runs.items()})
+    return links.all()  # type: ignore[return-value]
+
+
+def settle_doubt(
+    actor: Actor, doubt_id: int, *, keep: int | None, versions: Mapping[int, int | None]
+) -> None:
+    """`keep` is the id of the note that stays, or None if both are right."""
+    with changing(actor.workspace):
+        if not (doubt := doubts(actor).filter(pk=doubt_id).first()):
+            return
+        older, newer = doubt.target, doubt.origin
+        for note in (older, newer):
+            require_version(note, versions.get(note.pk))
+        doubt.delete()
+        if keep is None:
+            Conflict.objects.create(
+                pinned_note=older,
+                new_note=newer,
+                wording=Conflict.wording_of(older, newer),
+                closed_at=timezone.now(),
+                kept=Keep.BOTH,
+                decided_by=actor.member,
+            )
+        for note, other in ((older, newer), (newer, older)):
+            if keep in (None, note.pk):
+                lifecycle.record(note, Event.KEPT, actor=actor, other=other)
+            else:
+                lifecycle.archive(note, actor=actor, dismissed=True, other=other)
 
 
 def closing_message(conflict: Conflict) -> str:

@@ -1,9 +1,9 @@
 """Opening and closing conflicts. Everything here runs inside `changing(workspace)`."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from conflicts.models import Conflict, Keep
+from conflicts.models import Conflict
 from memoryportal.workspaces.models import Notification
 from memoryportal.workspaces.notifications import managers_of, notify, settle
 from notes import history, holds, lifecycle
@@ -16,8 +16,7 @@ def raise_conflict(pin: Note, note: Note, *, declared: bool = False) -> None:
     if holds.must_yield(pin, to=note) and note.pinned and note.status == Status.ACTIVE:
         # A dictation came in before the earlier pin's own check had run.
         pin, note = note, pin
-    settled = Q(closed_at=None) | Q(kept=Keep.BOTH, wording=Conflict.wording_of(pin, note))
-    if Conflict.objects.involving(pin).involving(note).filter(settled).exists():
+    if Conflict.objects.open_or_found_right(pin, note).exists():
         return
     Conflict.objects.create(
         pinned_note=pin, new_note=note, wording=Conflict.wording_of(pin, note), declared=declared

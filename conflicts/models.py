@@ -1,15 +1,17 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member
-from notes.models import Note
+from notes.models import Link, Note
 
 
 class Keep(models.TextChoices):
-    PINNED = "pinned"
-    NEW = "new"
-    BOTH = "both"
+    PINNED = "pinned", _("Kept the pinned note")
+    NEW = "new", _("Kept the new note")
+    BOTH = "both", _("Kept both")
 
 
 class ConflictQuerySet(models.QuerySet["Conflict"]):
@@ -20,8 +22,19 @@ class ConflictQuerySet(models.QuerySet["Conflict"]):
     def open(self) -> "ConflictQuerySet":
         return self.filter(closed_at=None)
 
+    def side_by_side(self) -> "ConflictQuerySet":
+        """With all that deciding one shows."""
+        others = Conflict.objects.open().filter(new_note=OuterRef("new_note"))
+        conflicts = self.annotate(has_another=Exists(others.exclude(pk=OuterRef("pk"))))
+        return conflicts.prefetch_related("pinned_note__scope__project", "new_note__scope__project")
+
     def involving(self, note: Note) -> "ConflictQuerySet":
         return self.filter(Q(pinned_note=note) | Q(new_note=note))
+
+    def open_or_found_right(self, one: Note, other: Note) -> "ConflictQuerySet":
+        """While there is one, the pair is not raised again."""
+        both_right = Q(kept=Keep.BOTH, wording=Conflict.wording_of(one, other))
+        return self.involving(one).involving(other).filter(Q(closed_at=None) | both_right)
 
 
 class Conflict(models.Model):
@@ -32,7 +45,7 @@ class Conflict(models.Model):
     # Both texts as they were, since "both are right" holds for those words only.
     wording = models.CharField(max_length=128)
     declared = models.BooleanField(default=False)
-    raised_at = models.DateTimeField(auto_now_add=True)
+    raised_at = models.DateTimeField(_("Raised"), auto_now_add=True)
     closed_at = models.DateTimeField(null=True)
     # Blank if it closed by itself.
     kept = models.CharField(max_length=6, choices=Keep, blank=True)
@@ -42,6 +55,7 @@ class Conflict(models.Model):
 
     class Meta:
         default_permissions = ()
+        verbose_name, verbose_name_plural = _("conflict"), _("conflicts")
         ordering = ["-pk"]
         constraints = [
             models.UniqueConstraint(
@@ -51,6 +65,15 @@ class Conflict(models.Model):
             )
         ]
 
+    def __str__(self) -> str:
+        return gettext("Conflict %(id)s") % {"id": self.pk}
+
+    @property
+    def outcome(self) -> str:
+        if self.kept:
+            return f"{self.get_kept_display()} ({self.decided_by})"
+        return gettext("Closed by itself") if self.closed_at else ""
+
     @property
     def same_scope(self) -> bool:
         return self.pinned_note.scope_id == self.new_note.scope_id
@@ -58,3 +81,16 @@ class Conflict(models.Model):
     @staticmethod
     def wording_of(one: Note, other: Note) -> str:
         return "".join(sorted([one.fingerprint, other.fingerprint]))
+
+
+class Doubt(Link):
+    """Two unpinned notes that possibly contradict each other. Both are in runs meanwhile."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("possible contradiction")
+        verbose_name_plural = _("possible contradictions")
+
+    def __str__(self) -> str:
+        return f"#{self.target_id} · #{self.origin_id}"

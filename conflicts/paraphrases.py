@@ -3,6 +3,7 @@
 from django.db.models import Q
 
 from conflicts.findings import are_compared, judge
+from conflicts.models import Conflict
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Finding, Relation
@@ -59,6 +60,8 @@ def _settle(note: Note, peer: Note, finding: Finding) -> None:
             lifecycle.merge(newer, older)
         elif may_retire and duplicates.may_absorb(newer, older):
             lifecycle.merge(older, newer)
+    elif Conflict.objects.open_or_found_right(older, newer).exists():
+        return
     elif finding.sure and may_retire and duplicates.may_absorb(newer, older):
         lifecycle.supersede(older, newer, actor=None)
     else:

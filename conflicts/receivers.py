@@ -6,14 +6,17 @@ from conflicts import lifecycle
 from conflicts.models import Conflict
 from conflicts.paraphrases import queue_comparison
 from conflicts.tasks import queue_check, queue_sweep
+from memoryportal.workspaces.models import Scope
 from notes.models import Event, Note, Status
-from notes.signals import note_saved
+from notes.signals import note_saved, readers_changed
 
 CAUSE_GONE = {
     Event.EDITED,
     Event.PATHS_SET,
     Event.UNPINNED,
+    Event.RESCOPED,
     Event.ARCHIVED,
+    Event.SHELVED,
     Event.EXPIRED,
     Event.SUPERSEDED,
     Event.MERGED,
@@ -31,6 +34,7 @@ NEEDS_CHECK = {
     Event.RESTORED,
     Event.APPROVED,
     Event.REOPENED,
+    Event.RESCOPED,
 }
 ENTERS_RUNS = NEEDS_CHECK | {Event.CLEARED, Event.RELEASED, Event.KEPT}
 
@@ -55,3 +59,14 @@ def follow_note(
             queue_sweep(note)
         else:
             queue_comparison(note)
+
+
+@receiver(readers_changed)
+def follow_readers(scope: Scope, **kwargs: Any) -> None:
+    """A pin holds no note of someone who cannot see it."""
+    for pin in scope.notes.active().in_detail().filter(pinned=True):
+        held = pin.conflicts_as_pin.open().select_related("new_note__scope")
+        unbound = [each.pk for each in held if not each.new_note.scope.answers_to(scope)]
+        lifecycle.lapse(Conflict.objects.filter(pk__in=unbound), pin)
+        queue_check(pin)
+        queue_sweep(pin)

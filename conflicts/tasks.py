@@ -62,10 +62,10 @@ def sweep_for_pin(pin_id: int) -> None:
         return
     notes = [
         note
-        for note in pin.workspace.notes.live().select_related("scope").exclude(pk=pin.pk)
-        # Other pins meet this one in its own check, except personal pins under a shared one.
+        for note in pin.workspace.notes.live().select_related("scope__project").exclude(pk=pin.pk)
+        # Other pins meet this one in its own check, except those that are hidden from its scope.
         if note.scope.answers_to(pin.scope)
-        and (not note.pinned or note.scope.owner_id != pin.scope.owner_id)
+        and (not note.pinned or not pin.scope.answers_to(note.scope))
         and are_compared(note, pin)
     ]
     if not (findings := judge(pin, notes, note_is_pinned=True)):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from memoryportal.projects.actions import create_project
 from memoryportal.workspaces import actions
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
@@ -13,9 +14,10 @@ from notes import lifecycle
 from notes.actions import archive_note
 from notes.drafts import Draft
 from notes.gate import submit
-from notes.models import Event, Note, Status
+from notes.models import Event, Link, Note, Status
 from notes.recall.runs import start_run
 from notes.recall.usage import roll_up_runs
+from notes.sharing import share_note
 
 SLUG, ADMIN, MEMBER = "demo", "demo", "demo-member"
 
@@ -60,8 +62,9 @@ BY_HAND = [
 @transaction.atomic
 def fill(password: str) -> Workspace:
     workspace = actions.create_workspace(SLUG, "Sample bicycle shop")
-    for slug in ("storefront", "workshop-app"):
-        actions.create_project(workspace, slug)
+    Workspace.objects.filter(pk=workspace.pk).update(is_demo=True)
+    for name in ("Storefront", "Workshop app"):
+        create_project(workspace, "", name=name)
     admin, member = (_join(workspace, name, password) for name in (ADMIN, MEMBER))
     agent = Actor(member.member, Token.Kind.AGENT, client="claude-code")
 
@@ -85,7 +88,7 @@ def fill(password: str) -> Workspace:
 
 
 def _add_history(admin: Actor, agent: Actor) -> None:
-    """One each of a conflict, an archived note and a stale note, and a few runs."""
+    """One of each thing that waits for a person, an archived note, and a few runs."""
     pin = _post(admin, "Use pnpm for JavaScript packages, never npm.", "rule", "Code")
     reverse = "Install JavaScript packages with npm."
     _post(agent, reverse, "rule", "Code", conflicts_with=pin.pk)
@@ -97,6 +100,16 @@ def _add_history(admin: Actor, agent: Actor) -> None:
     with changing(admin.workspace):
         unused.status, unused.fresh_at = Status.STALE, timezone.now() - timedelta(days=100)
         lifecycle.save(unused, Event.STALE, actor=None)
+    older, newer = (
+        _post(agent, f"Orders ship within {days} working days.", "fact", "Customer rules")
+        for days in ("two", "five")
+    )
+    Link.objects.create(origin=newer, target=older, kind=Link.Kind.DOUBTS)
+    # Left to a person, even where the model would be sure.
+    Note.objects.filter(pk=older.pk).update(kept_apart=True)
+    member = Actor(agent.member)
+    offer = submit(member, Draft(text="Photograph bicycles from the drive side.", topic="Writing"))
+    share_note(member, offer.note.pk)
     for project in (None, "storefront", "storefront", "workshop-app"):
         start_run(agent, project=project)
     roll_up_runs()

@@ -63,6 +63,9 @@ MODULES = {
     "memoryportal.site.forms.account": "memoryportal.site.forms",
     "memoryportal.site.forms.notes": "notes.forms",
     "memoryportal.site.throttling": "memoryportal.site.lockout",
+    "memoryportal.site.views.proposals": "memoryportal.site.views.redirects",
+    "memoryportal.site.views.topics": "memoryportal.site.views.redirects",
+    "memoryportal.site.views.workspace": "memoryportal.site.views.redirects",
     "memoryportal.vault.adding": "memoryportal.vault.new_files",
     "memoryportal.vault.editing": "memoryportal.vault.edited_files",
     "memoryportal.vault.exporting": "memoryportal.vault.export",
@@ -160,12 +163,14 @@ NAMES = {
             " SkippedPart=SkippedPartSerializer"
         )
     },
+    "memoryportal.projects.actions": {"memoryportal.projects.cards": "add_entry edit_card"},
     "memoryportal.projects.serializers": {
         "memoryportal.projects.serializers": (
             "CardEdit=CardEditSerializer LogEntry=LogEntrySerializer"
             " NewLogEntry=NewLogEntrySerializer ProjectCard=ProjectCardSerializer"
         )
     },
+    "memoryportal.site.bulk": {"notes.bulk": "DONE"},
     "memoryportal.site.forms.base": {
         "memoryportal.core.forms": "Choices Renderer number",
         "memoryportal.workspaces.forms": "ActorForm",
@@ -174,6 +179,9 @@ NAMES = {
         "memoryportal.projects.forms": "CardForm ProjectForm",
         "memoryportal.workspaces.forms": "InvitationForm SettingsForm",
         "topics.forms": "TopicForm",
+    },
+    "memoryportal.site.views.redirects": {
+        "memoryportal.site.views.redirects": "delete=topic merge=topic"
     },
     "memoryportal.vault.serializers": {
         "memoryportal.vault.serializers": (
@@ -186,6 +194,8 @@ NAMES = {
             " VaultWrite=VaultWriteSerializer"
         )
     },
+    "memoryportal.workspaces.actions": {"memoryportal.projects.actions": "create_project"},
+    "memoryportal.workspaces.administration": {"memoryportal.projects.actions": "add_project"},
     "notes.lifecycle": {"notes.holds": "HELD_KINDS entry_status"},
     "notes.pruning": {"memoryportal.retention": "BATCH BATCHES_A_TURN KEPT_FOR prune=prune_runs"},
     "notes.recall.context": {

@@ -15,7 +15,7 @@ from memoryportal.learning.models import CardEvent, Conversation, Message, Recei
 from memoryportal.mcp.models import SetUpOffer
 from memoryportal.projects.models import LogEntry
 from memoryportal.workspaces.locks import locked
-from memoryportal.workspaces.models import Invitation, Notification, Token, Workspace
+from memoryportal.workspaces.models import Change, Invitation, Notification, Token, Workspace
 from notes.models import NoteEvent, Resource, Run, RunEntry, Source
 
 KEPT_FOR = timedelta(days=90)
@@ -51,6 +51,7 @@ def prune_tables() -> None:
     _keep_newest(CardEvent.objects.all(), "card", limits.EVENTS_A_CARD)
     _keep_newest(SetUpOffer.objects.exclude(repository=""), "member", limits.OFFERS_A_MEMBER)
     _keep_newest(LogEntry.objects.all(), "project", limits.ENTRIES_A_LOG)
+    _keep_newest(Change.objects.all(), "workspace", limits.CHANGES_A_WORKSPACE)
 
 
 def _keep_newest(

@@ -63,7 +63,6 @@ INSTALLED_APPS = [
     "topics",
     "notes",
     "conflicts",
-    # No autodiscovery: other apps' model admins would show rows without asking who may see them.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -95,6 +94,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "memoryportal.site.middleware.guard_pages",
+    "memoryportal.admin.middleware.mount_admin",
     "axes.middleware.AxesMiddleware",
 ]
 

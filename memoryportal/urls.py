@@ -13,6 +13,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("healthz/", healthz),
     path("api/v1/", include("memoryportal.api.urls")),
+    path("", include("memoryportal.admin.urls")),
     path("", site.urls),
 ]
 
@@ -29,6 +30,10 @@ def _error(request: HttpRequest, status: int) -> HttpResponse:
 
 def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _error(request, 400)
+
+
+def handler403(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return pages.error_page(request, 403)
 
 
 def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 from memoryportal.core.errors import Invalid
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from notes import ceiling, duplicates, holds, lifecycle, validators
+from notes import ceiling, holds, lifecycle, validators
+from notes.duplicates import require_new_text
 from notes.gate import choose_topic
 from notes.models import Embedding, Event, FiledBy, Note, Source, Status
 from notes.paths import clean_globs
 from notes.permissions import get_note, require_version, require_writer
-from notes.placements import Placement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +45,10 @@ def edit_note(actor: Actor, note_id: int, edit: Edit) -> Note:
     return note
 
 
+def file_under(actor: Actor, note_id: int, *, topic: str, version: int | None = None) -> Note:
+    return edit_note(actor, note_id, Edit(topic=topic, version=version))
+
+
 def archive_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
     with _writing(actor, note_id, version) as note:
         if not note.is_retired:
@@ -62,13 +66,27 @@ def restore_note(
     """To the status that it had. If its end has passed, with the end given here, or with none."""
     with _by_hand(actor, note_id, version) as note:
         if note.is_retired:
-            _require_new_text(note, note.text)
+            require_new_text(note, note.text)
             if (end := validators.end(expires_at)) or note.has_ended:
                 lifecycle.set_end(note, end, actor=actor)
             note.superseded_by, note.merged, note.dismissed = None, False, False
             note.kept_apart = True
             _bring_back(actor, note, Event.RESTORED, holds.returning_status(note))
     return note
+
+
+def shelve_note(actor: Actor, note_id: int) -> None:
+    """Archive it along with its project."""
+    with _by_hand(actor, note_id, None) as note:
+        if not note.is_retired:
+            lifecycle.shelve(note, actor=actor)
+
+
+def unshelve_note(actor: Actor, note_id: int) -> None:
+    """Bring it back along with its project, unless it has ended meanwhile."""
+    with _by_hand(actor, note_id, None) as note:
+        if note.is_retired and not note.has_ended:
+            _bring_back(actor, note, Event.RESTORED, holds.returning_status(note))
 
 
 def approve_note(actor: Actor, note_id: int, *, version: int | None = None) -> Note:
@@ -164,7 +182,7 @@ def _move(actor: Actor, note: Note, name: str) -> bool:
 def _rewrite(actor: Actor, note: Note, edit: Edit) -> bool:
     earlier = {}
     if edit.text is not None and (text := validators.text(edit.text)) != note.text:
-        _require_new_text(note, text, or_dismissed=not actor.is_person)
+        require_new_text(note, text, or_dismissed=not actor.is_person)
         earlier["earlier_text"] = note.text
         note.set_text(text)
         note.kept_apart, note.line_marks = False, ""
@@ -201,7 +219,7 @@ def _change_reach(actor: Actor, note: Note, edit: Edit) -> bool:
     if paths != earlier_paths:
         note.paths, note.line_marks = paths, ""
         if edit.text is None or validators.text(edit.text) == note.text:
-            _require_new_text(note, note.text, or_dismissed=not actor.is_person)
+            require_new_text(note, note.text, or_dismissed=not actor.is_person)
         lifecycle.save(note, Event.PATHS_SET, actor=actor, earlier_paths=earlier_paths)
     if end != earlier_end:
         lifecycle.set_end(note, validators.end(end), actor=actor)
@@ -230,14 +248,7 @@ def _bring_back(actor: Actor, note: Note, event: Event, status: Status) -> None:
 
 def _require_in_use(note: Note) -> None:
     if note.is_retired:
-        raise Invalid(_("This note is archived or superseded. A person can restore it first."))
-
-
-def _require_new_text(note: Note, text: str, *, or_dismissed: bool = False) -> None:
-    for twin in duplicates.of(note.scope, text, note.paths, Placement.of(note), note.follows):
-        if twin == note:
-            continue
-        if not twin.is_retired:
-            raise Invalid(_("Note %(id)d already says this.") % {"id": twin.pk})
-        if or_dismissed and twin.dismissed:
-            raise Invalid(_("A person put this note away. Only a person can bring it back."))
+        raise Invalid(
+            _("This note is archived or superseded. A person can restore it first."),
+            for_people=_("This note is archived or superseded. Restore it first."),
+        )

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from memoryportal.core import limits
-from memoryportal.core.errors import MemoryFull, Refusal
+from memoryportal.core.errors import MemoryFull, NoProject, Refusal
 from memoryportal.workspaces.locks import changing, give_way, locked
 from memoryportal.workspaces.models import Notification, Scope, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
@@ -26,6 +26,7 @@ def require_room(
     workspace: Workspace, scope: Scope, *, follows: bool = False, new: bool = False
 ) -> None:
     """Refuse unless one more live note fits. Call it inside `changing`."""
+    require_open(scope)
     in_use = Q(status__in=Note.COUNTED) & (~Q(follows="") if follows else Q(follows=""))
     notes = Note.objects.filter(workspace=workspace)
     # The usual case is settled by one pass over an index.
@@ -73,6 +74,11 @@ def require_room_for(note: Note) -> None:
     """Like `require_room`, for a note that is about to count, unless it does already."""
     if note.status not in Note.COUNTED:
         require_room(note.workspace, note.scope, follows=bool(note.follows))
+
+
+def require_open(scope: Scope) -> None:
+    if scope.project and scope.project.is_archived and not scope.is_personal:
+        raise NoProject(_("This project is archived and takes no notes. An admin can restore it."))
 
 
 def require_shelf(workspace: Workspace) -> None:

@@ -75,9 +75,10 @@ def _erase(actor: Actor, note: Note) -> None:
     lifecycle.save(note, Event.DELETED, actor=actor)
     erase_from(Source.objects.filter(note__scope=note.scope_id), "quote", note)
     erase_from(NoteEvent.objects.filter(note__scope=note.scope_id), "earlier_text", note)
-    if note.scope.is_personal:
+    if note.scope.is_hidden_from_some:
         # With `other` gone, these entries would show to people who never could see this note.
-        NoteEvent.objects.filter(other=note, note__scope__owner=None).delete()
+        elsewhere = NoteEvent.objects.filter(other=note, note__scope__owner=None)
+        elsewhere.exclude(note__scope=note.scope_id).delete()
     Notification.objects.filter(note_id=note.pk).delete()
     DeletedNote.objects.create(id=note.pk, scope_id=note.scope_id)
     note.delete()

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+
+from memoryportal.core.errors import Invalid
 from memoryportal.judge.differences import Difference, between
 from memoryportal.workspaces.models import Scope
 from notes.models import Note
@@ -49,3 +52,13 @@ def _stands_for(note: Note, paths: Sequence[str], placement: Placement, follows:
             follows,
         )
     return same_heading and covers(note.paths, paths)
+
+
+def require_new_text(note: Note, text: str, *, or_dismissed: bool = False) -> None:
+    for twin in of(note.scope, text, note.paths, Placement.of(note), note.follows):
+        if twin == note:
+            continue
+        if not twin.is_retired:
+            raise Invalid(_("Note %(id)d already says this.") % {"id": twin.pk}, field="text")
+        if or_dismissed and twin.dismissed:
+            raise Invalid(_("A person put this note away. Only a person can bring it back."))

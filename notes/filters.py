@@ -7,6 +7,7 @@ import django_filters
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from memoryportal.core.errors import Invalid
 from memoryportal.workspaces.actor import Actor
@@ -19,7 +20,29 @@ ANY_STATUS = "all"
 CURRENT = "current"
 # Held notes, and pins that contradict each other, which stay active.
 IN_CONFLICT = "in_conflict"
+STATUS_CHOICES = [
+    (CURRENT, gettext_lazy("Current")),
+    *((IN_CONFLICT if key == Status.CONFLICTED else key, label) for key, label in Status.choices),
+    (ANY_STATUS, gettext_lazy("Any status")),
+]
 NEW_FOR = timedelta(days=7)
+
+
+def has_status(status: str, scope_ids: list[int]) -> Q:
+    """`scope_ids` are those whose conflicts count."""
+    if status == ANY_STATUS:
+        return Q()
+    if status == CURRENT:
+        return ~Q(status__in=Note.RETIRED)
+    if status == IN_CONFLICT:
+        disputes = Link.objects.filter(
+            kind=Link.Kind.DISPUTES, origin__scope__in=scope_ids, target__scope__in=scope_ids
+        )
+        among_pins = disputes.filter(origin__status=Status.ACTIVE).values("target")
+        return Q(pk__in=disputes.values("origin")) | Q(pk__in=among_pins)
+    if status == Status.ACTIVE:
+        return Q(status=status) & ~Q(expires_at__lte=timezone.now())
+    return Q(status=status)
 
 
 class NoteFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -35,22 +58,17 @@ class NoteFilter(django_filters.FilterSet):  # type: ignore[misc]
         self.actor = actor
 
     def by_status(self, notes: NoteQuerySet, name: str, status: str) -> NoteQuerySet:
-        if status == ANY_STATUS:
-            return notes
-        if status == CURRENT:
-            return notes.exclude(status__in=Note.RETIRED)
-        if status == IN_CONFLICT:
-            disputes = Link.objects.visible_to(self.actor).filter(kind=Link.Kind.DISPUTES)
-            among_pins = disputes.filter(origin__status=Status.ACTIVE).values("target")
-            return notes.filter(Q(pk__in=disputes.values("origin")) | Q(pk__in=among_pins))
-        return notes.active() if status == Status.ACTIVE else notes.filter(status=status)
+        return notes.filter(has_status(status, list(self.actor.scopes)))
 
     def by_kind(self, notes: NoteQuerySet, name: str, kind: str) -> NoteQuerySet:
         return notes.filter(kind=validators.kind(kind))
 
     def by_topic(self, notes: NoteQuerySet, name: str, topic: str) -> NoteQuerySet:
         if not (found := Topic.objects.named(self.actor.workspace, topic)):
-            raise Invalid(_("topic is unknown. List the topics to see their names."))
+            raise Invalid(
+                _("topic is unknown. List the topics to see their names."),
+                for_people=_("There is no such topic."),
+            )
         return notes.filter(topic=found)
 
     def by_project(self, notes: NoteQuerySet, name: str, slug: str) -> NoteQuerySet:

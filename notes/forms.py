@@ -5,14 +5,18 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from memoryportal.core.forms import Choices, RemembersWhatWasSeen, number
+from memoryportal.core.errors import Invalid
+from memoryportal.core.forms import RemembersWhatWasSeen, number
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.forms import ActorForm
 from memoryportal.workspaces.models import ScopeKind
-from notes import filters
-from notes.models import Kind, Note, Status
+from notes import bulk, filters
+from notes.drafts import Draft
+from notes.models import Kind, Note, NoteQuerySet, Status
+from topics.models import Topic
 
 
 def seen_version(posted: QueryDict, note_id: int) -> int | None:
@@ -22,6 +26,31 @@ def seen_version(posted: QueryDict, note_id: int) -> int | None:
 
 
 ALL = ("", _("All"))
+
+
+def seen_versions(posted: QueryDict, notes: NoteQuerySet) -> dict[int, int | None]:
+    """For a selection that may reach past the page. Such notes count as of `shown_at`."""
+    try:
+        shown_at = forms.DateTimeField(required=False).clean(posted.get("shown_at"))
+    except forms.ValidationError:
+        raise Invalid(gettext("This page is out of date. Reload it and try again.")) from None
+    versions = bulk.as_shown(notes, shown_at)
+    return {pk: seen_version(posted, pk) or version for pk, version in versions.items()}
+
+
+def require_topic(actor: Actor, name: str | None) -> None:
+    """A page offers the topics that there were. Choosing one must not bring it back."""
+    if name and not Topic.objects.named(actor.workspace, name):
+        raise Invalid(gettext("This topic has just been deleted. Choose another."), field="topic")
+
+
+def values_to_edit(note: Note) -> dict[str, Any]:
+    names = ("text", "kind", "rationale", "version", "pinned")
+    return {name: getattr(note, name) for name in names} | {
+        "topic": note.topic.name,
+        "paths": "\n".join(note.paths),
+        "expires_at": note.expires_at and note.expires_at.date(),
+    }
 
 
 class FilterForm(ActorForm):
@@ -44,11 +73,21 @@ class FilterForm(ActorForm):
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 
+    def in_words(self) -> list[str]:
+        """The filters that are set, as their labels."""
+        chosen = [
+            str(text)
+            for name, _label, choices in self.selects()
+            for value, text, is_chosen in choices
+            if is_chosen and value and name != "topic"
+        ]
+        return chosen + [gettext("New agent notes")] * bool(self.initial.get("new"))
+
     def selects(self) -> Iterator[tuple[str, Any, list[tuple[Any, Any, bool]]]]:
         """As plain data, since a widget renders a template for each option, on every click."""
         offered = {
             "topic": [ALL, *self.topic_choices()],
-            "project": [ALL, *((project.slug, project.slug) for project in self.actor.projects)],
+            "project": [ALL, *self.project_choices()],
         }
         for name in ("status", "topic", "kind", "scope", "project"):
             field = self.fields[name]
@@ -105,24 +144,32 @@ class RestoreForm(forms.Form):
 
 class NewNoteForm(NoteForm):
     place = forms.CharField(label=_("Who it is for"), required=False)
-    field_order = ["text", "place"]
+    project = forms.CharField(label=_("Project"), required=False)
+    field_order = ["text", "place", "project"]
 
     def __init__(self, actor: Actor, *args: Any, **kwargs: Any) -> None:
         super().__init__(actor, *args, **kwargs)
         self.fields["text"].widget.attrs["autofocus"] = True
         self.offer("kind", [("", _("Choose for me")), *Kind.choices])
         self.offer("topic", [("", _("Choose for me")), *self.topic_choices()])
-        places: Choices = [(ScopeKind.PERSONAL, _("Only me"))]
-        for project in actor.projects:
-            places.append(
-                (f"personal:{project}", _("Only me, in %(project)s") % {"project": project})
-            )
-        if actor.is_admin:
-            places.append((ScopeKind.WORKSPACE, _("Everyone")))
-            for project in actor.projects:
-                label = _("Everyone, in %(project)s") % {"project": project}
-                places.append((f"project:{project}", label))
-        self.offer("place", places)
+        self.offer("project", [("", _("All projects")), *self.project_choices()])
+        if not actor.projects:
+            del self.fields["project"]
+        if not actor.is_admin:
+            self.fields["place"].widget = forms.HiddenInput()
+            return
+        # Neither is chosen, so that no rule for the team stays personal by oversight.
+        places = [(ScopeKind.WORKSPACE, _("Everyone")), (ScopeKind.PERSONAL, _("Only me"))]
+        self.fields["place"].widget = forms.RadioSelect({"required": True}, places)
+
+    def draft(self) -> Draft:
+        values = dict(self.cleaned_data)
+        scope, project = values.pop("place")
+        project = values.pop("project", "") or project
+        if project and scope == ScopeKind.WORKSPACE:
+            scope = ScopeKind.PROJECT
+        require_topic(self.actor, values["topic"])
+        return Draft(scope=scope, project=project, **values)
 
     def clean_place(self) -> tuple[str, str]:
         scope, _colon, project = self.cleaned_data["place"].partition(":")
@@ -135,13 +182,10 @@ class EditNoteForm(RemembersWhatWasSeen, NoteForm):
     guarded = ("pinned",)
 
     def __init__(self, actor: Actor, note: Note, *args: Any) -> None:
-        names = ("text", "kind", "rationale", "version", "pinned")
-        initial = {name: getattr(note, name) for name in names}
-        initial |= {"topic": note.topic.name, "paths": "\n".join(note.paths)}
-        initial["expires_at"] = note.expires_at and note.expires_at.date()
-        super().__init__(actor, *args, initial=initial)
+        super().__init__(actor, *args, initial=values_to_edit(note))
         self.offer("kind", list(Kind.choices))
         self.offer("topic", self.topic_choices())
 
     def changes(self) -> dict[str, Any]:
+        require_topic(self.actor, self.edits().get("topic"))
         return self.edits() | {"version": self.cleaned_data["version"]}

@@ -7,9 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, MemoryFull
+from memoryportal.workspaces import changes
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing, locked
-from memoryportal.workspaces.models import Notification, Scope
+from memoryportal.workspaces.models import Change, Notification, Scope
 from memoryportal.workspaces.notifications import notify
 from notes import ceiling, drafts, duplicates, holds, lifecycle
 from notes.drafts import CleanDraft, Draft
@@ -64,16 +65,20 @@ def choose_topic(actor: Actor, scope: Scope, name: str) -> tuple[Topic, FiledBy]
     """The topic that a writer named, opened if it is new and may be."""
     topic = Topic.objects.named(actor.workspace, name)
     if topic is None:
+        # Every member sees a topic's name.
         if scope.is_personal:
             raise Invalid(_("There is no such topic, and a personal note cannot open one."))
+        if scope.is_restricted:
+            raise Invalid(_("There is no such topic, and a restricted note cannot open one."))
         topic = Topic.objects.open(actor.workspace, name, agent_made=not actor.is_person)
+        changes.record(actor.workspace, topic, Change.Kind.ADDED, by=actor)
     if actor.is_person:
         return topic, FiledBy.PERSON
     return topic, FiledBy.NOBODY if topic.is_inbox else FiledBy.AGENT
 
 
 def _decide(actor: Actor, draft: Draft, clean: CleanDraft) -> Decision:
-    if first_try := _first_try(clean.source):
+    if (first_try := _first_try(clean.source)) and first_try.note.scope_id in actor.scopes:
         return Decision(Outcome.IGNORED, first_try.note)
     links = [referenced_note(actor, note_id, field="links").pk for note_id in draft.links]
     disputed = _disputed(actor, draft.conflicts_with, clean.scope)

@@ -17,6 +17,7 @@ from notes.signals import note_saved
 NEWS = {
     *(Event.CREATED, Event.EDITED, Event.AMENDED, Event.PATHS_SET, Event.END_SET, Event.PINNED),
     *(Event.RESTORED, Event.APPROVED, Event.CLEARED, Event.RELEASED, Event.REOPENED, Event.KEPT),
+    Event.RESCOPED,
 }
 VOUCHING = {Event.RESTORED, Event.APPROVED, Event.RELEASED, Event.KEPT}
 
@@ -71,6 +72,10 @@ def archive(note: Note, *, actor: Actor | None, dismissed: bool, other: Note | N
 
 def expire(note: Note) -> None:
     _retire(note, Status.ARCHIVED, Event.EXPIRED, actor=None)
+
+
+def shelve(note: Note, *, actor: Actor) -> None:
+    _retire(note, Status.ARCHIVED, Event.SHELVED, actor=actor)
 
 
 def _retire(note: Note, status: Status, event: Event, **details: Any) -> None:

@@ -28,10 +28,16 @@ def clean_globs(given: Sequence[str]) -> list[str]:
     written = (clean_text(glob, field="paths", limit=GLOB_LIMIT, is_id=True) for glob in given)
     found = list(islice((one for glob in written for one in _expanded(glob)), MOST_GLOBS + 1))
     if len(found) > MOST_GLOBS:
-        raise Invalid(_("A note takes at most %(limit)d paths.") % {"limit": MOST_GLOBS})
+        raise Invalid(
+            _("A note takes at most %(limit)d paths.") % {"limit": MOST_GLOBS}, field="paths"
+        )
     cleaned = list(dict.fromkeys(map(_clean_glob, found)))
     if cleaned and all(glob.startswith("!") for glob in cleaned):
-        raise Invalid(_("paths only exclude files. Begin with a glob that includes some."))
+        raise Invalid(
+            _("paths only exclude files. Begin with a glob that includes some."),
+            field="paths",
+            for_people=_("These lines only exclude files. Begin with one that includes some."),
+        )
     return cleaned
 
 
@@ -87,7 +93,9 @@ def _clean_glob(written: str) -> str:
             _(
                 "paths holds a malformed glob. Write each as in .gitignore, such as src/**/*.py,"
                 " with forward slashes and every bracket closed."
-            )
+            ),
+            field="paths",
+            for_people=_("Write each line as in .gitignore, such as src/**/*.py."),
         )
     return "!" * written.startswith("!") + glob
 
@@ -97,7 +105,11 @@ def _is_inside(path: str) -> bool:
 
 
 def _outside() -> Invalid:
-    return Invalid(_("paths leads out of the repository. Write each from the repository's root."))
+    return Invalid(
+        _("paths leads out of the repository. Write each from the repository's root."),
+        field="paths",
+        for_people=_("Write each line from the repository's root, without leaving it."),
+    )
 
 
 def _may_overlap(one: list[str], other: list[str]) -> bool:

@@ -11,7 +11,10 @@ from notes.models import Note, NoteEvent
 def get_note(actor: Actor, note_id: int) -> Note:
     if note := Note.objects.visible_to(actor).in_detail().filter(pk=note_id).first():
         return note
-    raise NotFound(_("There is no such note. Search for it to find its id."))
+    raise NotFound(
+        _("There is no such note. Search for it to find its id."),
+        for_people=_("There is no such note."),
+    )
 
 
 def referenced_note(actor: Actor, note_id: int, *, field: str) -> Note:
@@ -40,6 +43,7 @@ def require_version(note: Note, version: int | None) -> None:
         raise Outdated(
             _("The note has changed since you read it. Read version %(version)d and try again.")
             % {"version": note.version},
+            for_people=_("The note changed since you saw it. Read it as it is now, then decide."),
             version=note.version,
         )
 

@@ -4,7 +4,7 @@ from django.db.models import Case, Q, When
 from django.utils.translation import gettext as _
 
 from memoryportal.core import limits
-from memoryportal.core.errors import Invalid, Pinned
+from memoryportal.core.errors import Forbidden, Invalid, Pinned
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import locked
 from notes import validators
@@ -19,6 +19,8 @@ def assign_resource(actor: Actor, key: str, project: str | None) -> Resource:
     with locked(actor.workspace):
         resources = Resource.objects.filter(workspace=actor.workspace)
         resource = resources.filter(key=key).first() or Resource(workspace=actor.workspace, key=key)
+        if resource.project and resource.project not in actor.all_projects:
+            raise Forbidden(_("You cannot move this resource. Ask an admin."))
         if resource.project not in (None, to):
             pins = Note.objects.visible_to(actor).active().filter(pinned=True)
             in_force = pins.filter(scope__project=resource.project).values_list("scope", flat=True)

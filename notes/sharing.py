@@ -1,23 +1,23 @@
-"""Sharing a personal note.
+"""Who sees a note: sharing a personal one, and moving a shared one to another scope.
 
-The shared note is a new one that passes the gate, so the personal one's history, quotes and links
-stay private.
+A note that is shared is a new one that passes the gate, so the personal one's history, quotes and
+links stay private.
 """
 
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Member, Notification, Workspace
-from memoryportal.workspaces.notifications import managers_of, notify, settle
-from notes import ceiling, gate, history, lifecycle
+from memoryportal.workspaces.models import Member, Notification, Scope, Workspace
+from memoryportal.workspaces.notifications import forget_hidden, managers_of, notify, settle
+from notes import ceiling, duplicates, gate, history, holds, lifecycle
 from notes.drafts import Draft
-from notes.models import Event, Note, Proposal, Source
+from notes.models import Event, Link, Note, Proposal, Source
 from notes.permissions import get_note, require_version
 from notes.placements import Placement
 from notes.signals import note_saved
@@ -39,8 +39,7 @@ def share_note(
         require_version(note, version)
         if not note.scope.is_personal or note.is_retired:
             raise Invalid(_("Only a personal note that is in use can be shared."))
-        in_project = actor.project(project)
-        scope = actor.scope_for("project" if in_project else "workspace", in_project)
+        scope = _shared_scope(actor, project)
         # A new row each time, so that an admin never accepts words that they have not read.
         is_new = not Proposal.objects.filter(note=note).delete()[0]
         proposal = Proposal.objects.create(
@@ -57,8 +56,39 @@ def share_note(
         if actor.manages(scope.pk):
             return _publish(actor, proposal)
         if is_new:
-            notify(managers_of(scope), Notification.Kind.PROPOSAL)
+            notify(managers_of(scope), Notification.Kind.PROPOSAL, about=str(actor.member))
     return None
+
+
+def move_note(
+    actor: Actor, note_id: int, *, project: str | None = None, version: int | None = None
+) -> Note:
+    """A shared note goes to a project or to the workspace, with its id and history."""
+    with changing(actor.workspace):
+        note, scope = get_note(actor, note_id), _shared_scope(actor, project)
+        for scope_id in (note.scope_id, scope.pk):
+            actor.require_manager(scope_id)
+        require_version(note, version)
+        if (earlier := note.scope) == scope:
+            return note
+        if earlier.is_personal or note.is_retired or note.follows:
+            raise Invalid(_("Only a shared note that is in use and follows no file can be moved."))
+        ceiling.require_open(scope)
+        note.scope, note.replaces, note.version = scope, None, note.version + 1
+        duplicates.require_new_text(note, note.text)
+        # These ties hold within one scope only.
+        note.replacements.update(replaces=None)
+        note.supersedes.update(merged=False)
+        Link.objects.filter(Q(origin=note) | Q(target=note), kind=Link.Kind.DOUBTS).delete()
+        note.status = holds.status_after_edit(note) if not note.pinned else note.status
+        forget_hidden(scope, [note.pk])
+        lifecycle.save(note, Event.RESCOPED, actor=actor, earlier_scope=earlier)
+    return note
+
+
+def _shared_scope(actor: Actor, slug: str | None) -> Scope:
+    project = actor.project(slug)
+    return actor.scope_for("project" if project else "workspace", project)
 
 
 def withdraw(actor: Actor, note_id: int) -> None:

@@ -6,7 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Workspace
+from memoryportal.workspaces.models import Notification, Scope, Workspace
+from memoryportal.workspaces.notifications import managers_of, notify
 from notes import lifecycle
 from notes.models import Event, Note, Status
 from notes.recall.usage import roll_up_runs
@@ -39,3 +40,11 @@ def mark_stale_notes() -> None:
             for note in unused:
                 note.status = Status.STALE
                 lifecycle.save(note, Event.STALE, actor=None)
+            _tell_of_stale_notes({note.scope for note in unused})
+
+
+def _tell_of_stale_notes(scopes: set[Scope]) -> None:
+    unread = Notification.objects.filter(kind=Notification.Kind.STALE, read_at=None)
+    for scope in scopes:
+        untold = managers_of(scope).exclude(pk__in=unread.values("member"))
+        notify(list(untold), Notification.Kind.STALE)

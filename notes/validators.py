@@ -48,7 +48,11 @@ def moment(value: datetime | str | None) -> datetime | None:
 
 def end(value: datetime | str | None) -> datetime | None:
     if (at := moment(value)) and at <= timezone.now():
-        raise Invalid(_("expires_at is in the past. Give a later time, or none."))
+        raise Invalid(
+            _("expires_at is in the past. Give a later time, or none."),
+            field="expires_at",
+            for_people=_("The note's last day is over. Choose a later one, or none."),
+        )
     return at
 
 
@@ -67,7 +71,11 @@ def kind(value: str) -> Kind | None:
     if not (name := fold(value.strip())):
         return None
     if name not in _kinds_by_name():
-        raise Invalid(_("kind must be one of: %(kinds)s.") % {"kinds": ", ".join(Kind.values)})
+        raise Invalid(
+            _("kind must be one of: %(kinds)s.") % {"kinds": ", ".join(Kind.values)},
+            field="kind",
+            for_people=_("Choose one of the kinds."),
+        )
     return _kinds_by_name()[name]
 
 

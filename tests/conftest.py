@@ -9,6 +9,7 @@ from django.conf import settings
 from memoryportal.background import local_models
 from tests.support import postgres
 from tests.support.cast import Cast
+from tests.support.forms import Admin
 from tests.support.portal import Portal
 from tests.support.scripted import ScriptedJudge
 
@@ -116,3 +117,8 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
     monkeypatch.setenv("GIT_CONFIG_KEY_0", "user.useConfigOnly")
     monkeypatch.setenv("GIT_CONFIG_VALUE_0", "true")
+
+
+@pytest.fixture
+def admin(cast):
+    return Admin(cast.admin)

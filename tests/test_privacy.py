@@ -1,5 +1,8 @@
 """Plants a marker word, then visits every registered URL as someone who must never see it."""
 
+import re
+from functools import partial
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -8,13 +11,19 @@ from django.db import transaction
 from guardian.shortcuts import assign_perm, remove_perm
 
 from conflicts.models import Conflict
+from memoryportal.background.models import Job
+from memoryportal.projects.actions import rename_project, restrict_project
 from memoryportal.workspaces.permissions import VIEW
-from notes.models import Note
+from notes.models import Link, Note
+from tests.admin.rows import LISTS
+from tests.support import mcp
 from tests.support.cast import refusal
+from tests.support.forms import Admin
 from tests.support.routes import fill, patterns
 from topics.models import Topic
 
 MARKER = "xylophant"
+ADMIN = "/manage/"
 # Asks for the marker's notes in every way, without saying the marker.
 QUERY = {"q": "planted", "status": "all", "resource": "card:1", "limit": 1000}
 
@@ -68,6 +77,8 @@ def leaks(visitor):
 
     found = set()
     for route, view in patterns():
+        if ADMIN in route:
+            continue
         urls, query = list(fill(route, values)), query_for(view)
         # With its slash, an API route leads to the view that gets every id without one.
         for url in urls[-1:] if route.startswith("/api/") and route.endswith("/") else urls:
@@ -81,14 +92,57 @@ def leaks(visitor):
             elif "logout" not in url:
                 requests.append((browser.post, url, {"data": {"action": "edit"}}))
             for send, address, options in requests:
-                with transaction.atomic():
-                    response = send(address, **options)
-                    transaction.set_rollback(True)
-                assert response.status_code < 500, address
-                if MARKER.encode() in response.getvalue() or MARKER in str(response.headers):
+                if holds_marker(send, address, **options):
                     found.add(route)
     assert browser.get("/").url.startswith("/w/"), "the visitor was signed out on the way"
+    return found | admin_leaks(visitor) | mcp_leaks(visitor, note_ids)
+
+
+def holds_marker(send, *arguments, **options):
+    with transaction.atomic():
+        response = send(*arguments, **options)
+        transaction.set_rollback(True)
+    assert response.status_code < 500, arguments
+    return MARKER.encode() in response.getvalue() or MARKER in str(response.headers)
+
+
+def admin_leaks(visitor):
+    """Every admin route with the id of every row, hidden or not, and every action on them all."""
+    browser, found = visitor.browser, set()
+    for route, view in patterns():
+        if ADMIN not in route:
+            continue
+        model_admin = getattr(view, "model_admin", None)
+        ids = list(model_admin.model.objects.values_list("pk", flat=True)) if model_admin else []
+        for url in fill(route, {"slug": ["team", "elsewhere"], "path": ids}):
+            requests = [(browser.get, url, {}), (browser.get, url, {"q": "planted"})]
+            requests.append(
+                (browser.post, url, {"conflict": Conflict.objects.latest("pk").pk, "keep": "both"})
+            )
+            if route.endswith(f"/{model_admin and model_admin.opts.model_name}/"):
+                requests += [(browser.get, url, {name: "all"}) for name in ("status", "state")]
+                for action in model_admin.actions or ():
+                    chosen = {
+                        "action": getattr(action, "__name__", action),
+                        "_selected_action": ids,
+                    }
+                    requests.append((partial(browser.post, follow=True), url, chosen))
+            if any(holds_marker(*request) for request in requests):
+                found.add(route)
     return found
+
+
+def mcp_leaks(visitor, note_ids):
+    """Every tool, with arguments taken from its own definition, through the real endpoint."""
+    values = {"query": ["planted"], "resource": ["card:1"], "id": note_ids, "text": ["Planted"]}
+    values |= {"status": ["active", "archived", "conflicted"], "project": ["", "api"]}
+    token, calls = visitor.agent.token, []
+    for tool in mcp.results(token, "tools/list", [{}])[0]["tools"]:
+        names = [name for name in tool["inputSchema"]["properties"] if name in values]
+        for chosen in product(*(values[name] for name in names)):
+            calls.append({"name": tool["name"], "arguments": dict(zip(names, chosen, strict=True))})
+    answers = zip(calls, mcp.results(token, "tools/call", calls), strict=True)
+    return {f"/mcp {call['name']}" for call, result in answers if MARKER in str(result)}
 
 
 @pytest.fixture
@@ -115,7 +169,67 @@ def test_the_same_visit_does_find_it_for_its_owner(cast, personal):
         "/api/v1/conflicts",
         "/w/<slug:slug>/",
         "/w/<slug:slug>/notes/<int:note_id>/",
+        *(f"/mcp {tool}" for tool in ("whoami", "recall", "search", "open", "rules_for")),
     }
+
+
+@pytest.mark.sweep
+def test_not_even_an_admins_own_personal_note_shows_in_the_admin(cast):
+    plant(cast.admin, shared_pin=cast.pin("A shared pin"), scope="personal")
+    assert admin_leaks(cast.admin) == set()
+
+
+@pytest.fixture
+def restricted(cast):
+    """The marker in the project's name, card, log, runs, notes and all that waits for a person."""
+    pin, agent = cast.pin("A shared pin", topic="Code"), cast.agent
+    assert cast.teammate and cast.superuser
+    plant(cast.owner, shared_pin=pin, project="api")
+    agent.patch("projects/api/card", purpose=f"Planted {MARKER}")
+    agent.post("projects/api/log", text=f"Planted {MARKER}", commit="a" * 40)
+    agent.run(project="api", client=MARKER)
+    offered = agent.add(f"Planted offer {MARKER}", scope="personal")
+    cast.owner.by_hand.post(f"notes/{offered}/share", project="api")
+    ids = [agent.add(f"Planted {n} {MARKER}", project="api", kind="fact") for n in range(3)]
+    Link.objects.create(origin_id=ids[0], target_id=ids[1], kind=Link.Kind.DOUBTS)
+    Note.objects.filter(pk=ids[2]).update(status="stale")
+    rename_project(cast.admin.actor, "api", name=f"Project {MARKER}")
+    restrict_project(cast.admin.actor, "api", [cast.admin.member_id, cast.owner.member_id])
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("visitor", ["teammate", "superuser"])
+def test_a_restricted_project_shows_on_no_route_of_the_others(cast, restricted, visitor):
+    assert leaks(getattr(cast, visitor)) == set()
+
+
+@pytest.mark.sweep
+def test_the_same_visit_of_the_admin_does_find_it_for_a_chosen_admin(cast, restricted):
+    found = {
+        route.partition(ADMIN)[2].replace("<path:object_id>/", "")
+        for route in admin_leaks(cast.admin)
+    }
+    lists = ["notes/note/", "notes/proposal/", "notes/run/", "conflicts/conflict/"]
+    lists += ["conflicts/doubt/", "workspaces/project/"]
+    others = ["", "notes/note/history/", "notes/noteevent/", "workspaces/change/"]
+    assert found >= {*lists, *(f"{each}change/" for each in lists), *others}
+
+
+def test_hidden_notes_change_no_count_in_the_admin(cast):
+    def figures():
+        pages = (admin.get(path) for path in ("", *LISTS))
+        return [re.findall(r"(\d+)(?: in all| notes?<|</span></h2>)", p.text) for p in pages]
+
+    pin, admin = cast.pin("A shared pin", topic="Code"), Admin(cast.superuser)
+    restrict_project(cast.admin.actor, "api", [cast.admin.member_id, cast.owner.member_id])
+    assert cast.owner.agent and cast.owner.by_hand
+    before = figures()
+    for fields in ({"scope": "personal"}, {"project": "api"}):
+        plant(cast.owner, shared_pin=pin, **fields)
+    cast.agent.run(project="api")
+    Job.objects.exclude(subject_id=pin).exclude(task="measure_pins").update(failure="KeyError")
+    Note.objects.exclude(pk=pin).filter(status="active").update(status="stale")
+    assert figures() == before and any(before)
 
 
 @pytest.mark.sweep
@@ -131,13 +245,13 @@ def test_no_other_vault_gets_a_personal_note_by_asking_or_by_naming_its_id(cast,
     ids = Note.objects.values_list("pk", flat=True)
     known = [{"path": f"notes/{pk}.md", "note": pk, "born_here": True} for pk in ids]
 
-    def holds_marker(person):
+    def gets_marker(person):
         response = person.by_hand.post("vault/files", personal=True, known=known)
         assert response.status_code == 200
         return MARKER in response.text
 
     visitors = (cast.teammate, cast.admin, cast.superuser, cast.outsider)
-    assert [holds_marker(person) for person in (cast.owner, *visitors)] == [True] + [False] * 4
+    assert [gets_marker(person) for person in (cast.owner, *visitors)] == [True] + [False] * 4
 
 
 def test_a_hidden_note_answers_exactly_as_a_missing_one(cast, personal):

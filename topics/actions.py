@@ -3,17 +3,23 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.core.text import clean_name
+from memoryportal.workspaces import changes
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
+from memoryportal.workspaces.models import Change, Workspace
 from notes.models import Event, FiledBy, NoteEvent, Status
 from topics.models import DESCRIPTION_LIMIT, NAME_LIMIT, Topic, name_key
-from topics.tasks import refile_inbox
+from topics.tasks import queue_review, refile_inbox
 
 
 def topics_with_counts(actor: Actor) -> QuerySet[Topic]:
     """Each topic has `note_count`: the active notes in it that the actor may see."""
-    visible = Q(notes__scope__in=list(actor.scopes), notes__status=Status.ACTIVE)
-    topics = actor.workspace.topics.annotate(note_count=Count("notes", filter=visible))
+    return counted_in(actor.workspace, list(actor.scopes))
+
+
+def counted_in(workspace: Workspace, scope_ids: list[int]) -> QuerySet[Topic]:
+    visible = Q(notes__scope__in=scope_ids, notes__status=Status.ACTIVE)
+    topics = workspace.topics.annotate(note_count=Count("notes", filter=visible))
     return topics.order_by("is_inbox", "pk")
 
 
@@ -37,6 +43,7 @@ def add_topic(actor: Actor, name: str, description: str = "") -> tuple[Topic, bo
         topic = Topic.objects.open(actor.workspace, name, agent_made=not actor.is_person)
         topic.description = description
         topic.save()
+        changes.record(actor.workspace, topic, Change.Kind.ADDED, by=actor)
         refile_inbox(topic.workspace_id)
     return get_topic(actor, topic.pk), True
 
@@ -46,17 +53,25 @@ def edit_topic(
 ) -> Topic:
     with changing(actor.workspace):
         topic = manageable_topic(actor, topic_id)
-        if name is not None and (name := _clean_name(name)) != topic.label:
-            holder = Topic.objects.named(actor.workspace, name)
-            if holder and holder != topic and _goes_by(holder, name):
-                raise Invalid(_("Another topic has this name. Merge the two instead."))
-            topic.name = name
-            topic.answer_to(name)
-        if description is not None and description != topic.description:
-            topic.description = _clean_description(description)
-            refile_inbox(topic.workspace_id)
+        with changes.watching(actor.workspace, topic, "name", "description", by=actor):
+            if name is not None and (name := free_name(topic, name)) != topic.label:
+                topic.name = name
+                topic.answer_to(name)
+                queue_review(topic)
+            if description is not None and description != topic.description:
+                topic.description = _clean_description(description)
+                refile_inbox(topic.workspace_id)
         topic.save()
     return topic
+
+
+def free_name(topic: Topic, name: str) -> str:
+    """The name as it is stored, if the topic can have it."""
+    name = _clean_name(name)
+    holder = Topic.objects.named(topic.workspace, name)
+    if holder and holder != topic and _goes_by(holder, name):
+        raise Invalid(_("Another topic has this name. Merge the two instead."), field="name")
+    return name
 
 
 def merge_topics(actor: Actor, topic_id: int, *, into_id: int) -> Topic:
@@ -68,6 +83,8 @@ def merge_topics(actor: Actor, topic_id: int, *, into_id: int) -> Topic:
         topic.names.update(topic=target)
         target.default_keys += topic.default_keys
         target.save()
+        merged = {"name": (topic.name, target.name)}
+        changes.record(actor.workspace, topic, Change.Kind.MERGED, by=actor, **merged)
         topic.delete()
     return get_topic(actor, into_id)
 
@@ -77,6 +94,7 @@ def delete_topic(actor: Actor, topic_id: int) -> None:
         topic = manageable_topic(actor, topic_id)
         topic.notes.update(filed_by=FiledBy.NOBODY)
         _move_notes(actor, topic, Topic.objects.inbox(actor.workspace))
+        changes.record(actor.workspace, topic, Change.Kind.DELETED, by=actor)
         topic.delete()
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models, transaction
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
@@ -30,6 +31,11 @@ DEFAULT_TOPICS = {
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
     return re.sub(r"[\s_-]+", " ", fold(name)).strip()
+
+
+def label_of(name: str) -> str:
+    """The name in the reader's language. A team's own wording is never translated."""
+    return gettext(name) if name in DEFAULT_TOPICS.values() else name
 
 
 class TopicQuerySet(models.QuerySet["Topic"]):
@@ -64,16 +70,19 @@ class TopicQuerySet(models.QuerySet["Topic"]):
 
 class Topic(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="topics")
-    name = models.CharField(max_length=NAME_LIMIT)
-    description = models.CharField(max_length=DESCRIPTION_LIMIT, blank=True)
+    name = models.CharField(_("Name"), max_length=NAME_LIMIT)
+    description = models.CharField(_("Description"), max_length=DESCRIPTION_LIMIT, blank=True)
     # The default topics that this one is or has absorbed. The model is trained on those.
     default_keys = models.JSONField(default=list)
+    # When it was renamed to something else. Earlier notes no longer show what belongs here.
+    examples_since = models.DateTimeField(null=True, blank=True)
     is_inbox = models.BooleanField(default=False)
-    agent_made = models.BooleanField(default=False)
+    agent_made = models.BooleanField(_("Opened by an agent"), default=False)
 
     objects = TopicQuerySet.as_manager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("topic"), _("topics")
         ordering = ["is_inbox", "pk"]
         constraints = [
             models.UniqueConstraint(
@@ -86,8 +95,7 @@ class Topic(models.Model):
 
     @property
     def label(self) -> str:
-        """The name in the reader's language. A team's own wording is never translated."""
-        return gettext(self.name) if self.name in DEFAULT_TOPICS.values() else self.name
+        return label_of(self.name)
 
     @property
     def spellings(self) -> set[str]:
@@ -100,7 +108,7 @@ class Topic(models.Model):
 
     def answer_to(self, name: str) -> None:
         if not (key := name_key(name)):
-            raise Invalid(gettext("A topic's name needs a letter or a digit."))
+            raise Invalid(gettext("A topic's name needs a letter or a digit."), field="name")
         TopicName.objects.update_or_create(
             workspace_id=self.workspace_id, key=key, defaults={"topic": self}
         )

@@ -2,6 +2,7 @@
 
 import numpy as np
 from django.db.models import Q
+from django.utils import timezone
 
 from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
@@ -9,7 +10,7 @@ from memoryportal.judge.verdicts import TopicProfile
 from memoryportal.workspaces.locks import changing
 from notes import embeddings, lifecycle
 from notes.models import Event, FiledBy, Note, Status
-from topics.models import Topic
+from topics.models import DEFAULT_TOPICS, Topic
 
 EXAMPLES_PER_TOPIC = 50
 
@@ -23,6 +24,34 @@ def refile_inbox(workspace_id: int) -> None:
     waiting = Note.objects.live().filter(workspace=workspace_id, filed_by=FiledBy.NOBODY)
     for note_id in waiting.values_list("pk", flat=True):
         queue_filing(workspace_id, note_id)
+
+
+def queue_review(topic: Topic) -> None:
+    jobs.enqueue(
+        review_name, topic.pk, workspace_id=topic.workspace_id, priority=Job.Priority.CHECK
+    )
+
+
+def review_name(topic_id: int) -> None:
+    """A renamed default topic keeps what the model learned for it only if it means the same."""
+    if not (topic := Topic.objects.filter(pk=topic_id).first()):
+        return
+    meant = local_models.judge.require().default_topics_meant(topic.name, topic.description)
+    with changing(topic.workspace):
+        if not (topic := Topic.objects.filter(pk=topic_id, name=topic.name).first()):
+            return
+        if topic.default_keys and not set(topic.default_keys) & set(meant):
+            topic.default_keys, topic.examples_since = [], timezone.now()
+        elif not topic.default_keys:
+            topic.default_keys = _keys_taken_back(topic)
+        topic.save(update_fields=["default_keys", "examples_since"])
+        refile_inbox(topic.workspace_id)
+
+
+def _keys_taken_back(topic: Topic) -> list[str]:
+    """It has a default topic's name again, and no other topic stands for that one."""
+    taken = {key for other in topic.workspace.topics.all() for key in other.default_keys}
+    return [key for key, name in DEFAULT_TOPICS.items() if name == topic.name and key not in taken]
 
 
 def file_note(note_id: int) -> None:
@@ -51,18 +80,21 @@ def _move(note: Note, chosen: Topic) -> None:
     # By name, which still leads somewhere if the topic was merged while the model thought.
     topic = Topic.objects.named(note.workspace, chosen.name)
     if topic and not topic.is_inbox:
-        note.topic, note.filed_by = topic, FiledBy.MODEL
-        lifecycle.save(note, Event.FILED, actor=None)
+        earlier, note.topic, note.filed_by = note.topic, topic, FiledBy.MODEL
+        lifecycle.save(note, Event.FILED, actor=None, earlier_topic=earlier.name)
 
 
 def _profile(topic: Topic, note: Note) -> TopicProfile:
-    """The model's own choices are no examples, nor are other people's personal notes."""
+    """The model's own choices are no examples, nor are notes that its writer may not see."""
     examples = Note.objects.filter(
         Q(scope__owner=None) | Q(scope__owner=note.scope.owner_id),
+        Q(scope=note.scope_id) | ~Q(scope__project__restricted=True),
         topic=topic,
         status=Status.ACTIVE,
         filed_by__in=[FiledBy.PERSON, FiledBy.AGENT],
     ).exclude(pk=note.pk)
+    if topic.examples_since:
+        examples = examples.filter(written_at__gt=topic.examples_since)
     known = embeddings.known(list(examples.order_by("-pk")[:EXAMPLES_PER_TOPIC]))
     return TopicProfile(
         default_keys=tuple(topic.default_keys),

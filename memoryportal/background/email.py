@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.db.models import Q
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import translation
@@ -24,12 +25,13 @@ def queue_email(instance: Notification, created: bool, **kwargs: Any) -> None:
 
 
 def send_notification(notification_id: int) -> None:
-    unread = Notification.objects.filter(read_at=None, member__in=Member.objects.current())
+    concerned = Q(member__in=Member.objects.current()) | Q(kind=Notification.Kind.YOU_WERE_REMOVED)
+    unread = Notification.objects.filter(concerned, read_at=None)
     if not (notification := unread.filter(pk=notification_id).first()):
         return
     member = notification.member
     with translation.override(member.user.language):
-        message = notification.get_kind_display()
+        message = notification.message
     send_mail(
         subject=f"[{member.workspace.name}] {message}",
         message=f"{message}\n\n{notification.url}\n",

@@ -11,11 +11,13 @@ from django.utils import timezone
 from memoryportal.background import registry
 from memoryportal.background.models import Heartbeat, Job
 from memoryportal.core import logs, outages
+from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 3_600
+WORKER_DIED = "WorkerDied"
 
 
 def enqueue(
@@ -74,7 +76,7 @@ def run(job: Job) -> None:
             _retry_later(job, counts=False)
         else:
             logger.error("%s(%d) failed.\n%s", job.task, job.subject_id, logs.describe(error))
-            _retry_later(job)
+            _retry_later(job, failure=type(error).__name__[:100])
     else:
         Job.objects.filter(pk__in=answered).delete()
 
@@ -82,15 +84,30 @@ def run(job: Job) -> None:
 def release_claims(*, besides: QuerySet[Heartbeat]) -> None:
     """Hand back what dead workers were doing, without waiting for their claims to expire."""
     for job in Job.objects.exclude(claimed_by="").exclude(claimed_by__in=besides.values("worker")):
-        _retry_later(job)
+        # A restart interrupts a job too. One that takes its worker down does so again.
+        _retry_later(job, failure=WORKER_DIED if job.attempts > 1 else "")
 
 
-def _retry_later(job: Job, *, counts: bool = True) -> None:
+def retry_now(actor: Actor, job: Job) -> None:
+    _at_rest(actor, job).update(due_at=timezone.now(), failure="")
+
+
+def give_up(actor: Actor, job: Job) -> None:
+    _at_rest(actor, job).delete()
+
+
+def _at_rest(actor: Actor, job: Job) -> QuerySet[Job]:
+    actor.require_admin()
+    return actor.workspace.jobs.filter(pk=job.pk, claimed_by="")
+
+
+def _retry_later(job: Job, *, counts: bool = True, failure: str = "") -> None:
     """An outage does not count against a job, so that work resumes as soon as it is over."""
     pause = min(4 ** min(job.attempts - 1, 10) - 1, LONGEST_RETRY_SECONDS)
     # Another worker may have claimed it since.
     Job.objects.filter(pk=job.pk, claimed_by=job.claimed_by, attempts=job.attempts).update(
         claimed_by="",
+        failure=failure or job.failure,
         attempts=job.attempts if counts else job.attempts - 1,
         due_at=timezone.now() + timedelta(seconds=pause if counts else outages.RETRY_SECONDS),
     )

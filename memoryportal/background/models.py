@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
+from memoryportal.background.registry import TASKS
 from memoryportal.workspaces.models import Workspace
 
 
@@ -20,11 +22,17 @@ class Job(models.Model):
     priority = models.SmallIntegerField(choices=Priority)
     needs_model = models.BooleanField()
     due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveIntegerField(default=0)
+    attempts = models.PositiveIntegerField(_("Attempts"), default=0)
+    # The class of the last error. Its message could quote a note.
+    failure = models.CharField(_("Error"), max_length=100, blank=True)
     claimed_by = models.CharField(max_length=100, blank=True)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("failed job"), _("failed jobs")
         indexes = [models.Index(fields=["workspace", "priority", "id"], name="job_order")]
+
+    def __str__(self) -> str:
+        return str(TASKS[self.task].label) if self.task in TASKS else self.task
 
 
 class ModelState(models.TextChoices):

@@ -14,7 +14,8 @@ from memoryportal.workspaces.models import Member, User
 
 
 def request_link(email: str) -> None:
-    members = Member.objects.current().filter(user__email__iexact=email)
+    # Former members too, who need their password to accept an invitation back.
+    members = Member.objects.filter(user__is_active=True, user__email__iexact=email)
     for user_id, workspace_id in dict(members.values_list("user", "workspace")).items():
         jobs.enqueue(
             send_link,

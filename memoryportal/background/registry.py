@@ -36,6 +36,9 @@ TASKS = {
         "conflicts.paraphrases.compare_with_peers", Subject.NOTE, _("Look for a note's paraphrases")
     ),
     "file_note": Task("topics.tasks.file_note", Subject.NOTE, _("File a note under a topic")),
+    "review_topic": Task(
+        "topics.tasks.review_name", Subject.NOTHING_PRIVATE, _("See what a renamed topic is for")
+    ),
     "renew_embeddings": Task(
         "notes.embeddings.renew_some", Subject.NOTHING_PRIVATE, _("Index notes by meaning")
     ),

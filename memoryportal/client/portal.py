@@ -35,9 +35,11 @@ class Portal:
         me = self.call("GET", "me", expect={"member": str, "workspace": str, "token": str})
         return Me(me["member"], me["workspace"], me["token"], me.get("learn_from_coding") is True)
 
-    def projects(self) -> list[str]:
+    def projects(self, *, with_former: bool = False) -> list[str]:
+        """Their slugs. Those that they had before being renamed still work."""
         page = self.call("GET", "projects?limit=1000", expect={"results": list})
-        return [project["slug"] for project in page["results"]]
+        former = (slug for each in page["results"] for slug in each.get("former_slugs", ()))
+        return [project["slug"] for project in page["results"]] + [*former] * with_former
 
     def profile_page(self, workspace: str) -> str:
         return f"{self.url}/w/{workspace}/profile/"

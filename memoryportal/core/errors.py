@@ -7,14 +7,21 @@ class Refusal(Exception):
     code = "invalid"
     status = 400
 
-    def __init__(self, message: str, **details: Any) -> None:
+    def __init__(
+        self, message: str, *, field: str = "", for_people: str = "", **details: Any
+    ) -> None:
+        """`for_people` is what a screen says, beside `field`, if `message` speaks to a program."""
         super().__init__(message)
-        self.message = message
+        self.message, self.field, self.for_people = message, field, for_people or message
         self.details = details
 
 
 class Invalid(Refusal):
     pass
+
+
+class NoProject(Invalid):
+    """It is unknown, hidden or archived."""
 
 
 class TooLong(Refusal):

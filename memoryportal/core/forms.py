@@ -7,6 +7,8 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core.errors import Outdated, Refusal
+
 OUTDATED = _(
     "Someone changed this since you opened it. Your text is kept. Check it, and save again."
 )
@@ -69,6 +71,18 @@ Choices = list[tuple[Any, Any]]
 
 class Renderer(TemplatesSetting):
     form_template_name = "site/_form.html"
+
+
+def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
+    """Beside the field that it is about. What was typed stays."""
+    if isinstance(refusal, Outdated):
+        form.add_error(None, OUTDATED)
+        if isinstance(form, RemembersWhatWasSeen):
+            form.catch_up()
+        return
+    form.add_error(refusal.field if refusal.field in form.fields else None, refusal.for_people)
+    for note in refusal.details.get("nearest", []):
+        form.add_error(None, _("Similar: %(text)s") % note)
 
 
 def number(posted: str) -> int:

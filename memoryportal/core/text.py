@@ -2,6 +2,7 @@ import hashlib
 import re
 import unicodedata
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import HoldsSecret, Invalid, TooLong
@@ -26,20 +27,31 @@ def clean_text(
         if _UNSTORABLE.search(value):
             raise Invalid(
                 _("%(field)s holds NUL, a control character or a lone surrogate. Send plain text.")
-                % {"field": field}
+                % {"field": field},
+                field=field,
+                for_people=_("This holds an invisible character that cannot be stored. Retype it."),
             )
         text = normalized("NFC", text.replace("\r\n", "\n"))
     if len(text) > limit:
+        sizes = {"field": field, "length": len(text), "limit": limit}
         raise TooLong(
             _("%(field)s has %(length)d characters; the limit is %(limit)d. Shorten or split it.")
-            % {"field": field, "length": len(text), "limit": limit}
+            % sizes,
+            field=field,
+            for_people=_("This has %(length)d characters; the limit is %(limit)d.") % sizes,
         )
     if required and not any(unicodedata.category(char)[0] not in "CZ" for char in text):
-        raise Invalid(_("%(field)s is empty.") % {"field": field})
+        raise Invalid(
+            _("%(field)s is empty.") % {"field": field},
+            field=field,
+            for_people=_("Write something here."),
+        )
     if holds_secret(text, is_id=is_id):
         raise HoldsSecret(
             _("%(field)s seems to hold a password, key or token. Say where it is kept instead.")
-            % {"field": field}
+            % {"field": field},
+            field=field,
+            for_people=_("This seems to hold a password, key or token. Say where it is kept."),
         )
     return text
 
@@ -47,6 +59,11 @@ def clean_text(
 def clean_name(value: str, *, field: str, limit: int, required: bool = True) -> str:
     """Like `clean_text`, on one line."""
     return " ".join(clean_text(value, field=field, limit=limit, required=required).split())
+
+
+def slug_of(name: str) -> str:
+    """Empty if the name has no Latin letter or digit."""
+    return slugify(name.replace("ı", "i"))[:50].strip("-")
 
 
 def mended(value: str) -> str:

@@ -29,6 +29,9 @@ _POOLED_LAYERS = (4, 6, 8, 10)
 # A topic's name and description count as much as this many of its notes.
 _LABEL_WEIGHT = 2
 _LABELS_REMEMBERED = 512
+# For a topic that has no notes yet, and so is known by its name alone.
+_LEAST_CLOSENESS_TO_A_NAME, _MARGIN_FOR_A_NAME = 0.1, 0.5
+_MARGIN_FOR_NOWHERE = 0.25
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ class Filer:
         [features] = read_features(self._deberta, [note])
         return Filing(self._topic(features, topics), self._heads.kind(features))
 
+    def default_topics_meant(self, name: str, description: str) -> list[str]:
+        return self._heads.possible_topics(self._label_features(label_of(name, description)))
+
     def _topic(self, note: Features, topics: Sequence[TopicProfile]) -> int | None:
         pulls = {
             position: self._pull(note, topic)
@@ -73,7 +79,12 @@ class Filer:
 
     def _pull(self, note: Features, topic: TopicProfile) -> float:
         label = self._label_features(label_of(topic.name, topic.description))
-        return self._heads.pull(self._heads.evidence(note, label, torch.tensor(topic.note_vectors)))
+        evidence = self._heads.evidence(note, label, torch.tensor(topic.note_vectors))
+        if len(topic.note_vectors):
+            return self._heads.pull(evidence)
+        # Fitting no default topic counts as evidence, and must not be all that there is.
+        is_close = evidence[0] > _LEAST_CLOSENESS_TO_A_NAME
+        return self._heads.pull(evidence) - _MARGIN_FOR_A_NAME if is_close else 0
 
     def _read_label(self, text: str) -> Features:
         return read_features(self._deberta, [Known(text, self._embedder.embed([text])[0])])[0]
@@ -88,6 +99,12 @@ class Heads:
 
     def default_topic(self, note: Features) -> str:
         return TOPIC_KEYS[int(self._scores("topic", torch.cat(note.blocks)).argmax())]
+
+    def possible_topics(self, label: Features) -> list[str]:
+        """All but the default topics that this name clearly does not stand for."""
+        *scores, nowhere = self._scores("topic", torch.cat(label.blocks)).tolist()
+        least = max(nowhere - _MARGIN_FOR_NOWHERE, 0)
+        return [key for key, score in zip(TOPIC_KEYS, scores, strict=False) if score > least]
 
     def evidence(self, note: Features, label: Features, note_vectors: Tensor) -> Tensor:
         """What speaks for a team's own topic, and how well a default topic would serve instead."""

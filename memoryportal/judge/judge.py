@@ -48,6 +48,10 @@ class Judge:
         """Guess the note's topic, among the given ones, and its kind."""
         return self._filer.file(note, topics)
 
+    def default_topics_meant(self, name: str, description: str) -> list[str]:
+        """The keys of the default topics that a topic of this name may be."""
+        return self._filer.default_topics_meant(name, description)
+
     def listen(self, message: str) -> list[Remark]:
         """The lasting parts of what a person typed."""
         return self._listener.listen(message)

@@ -41,7 +41,7 @@ def receive(
     texts.require_length(text)
     if type == CardEvent.Type.COMMENT and not (author.strip() and text.strip()):
         raise Invalid(_("A comment needs its author and its text."))
-    key, in_project = validators.resource_key(key), _project(actor.workspace, project)
+    key, in_project = validators.resource_key(key), _project(actor, project)
     member = _member_named(actor.workspace, author) if type in _WITH_A_COMMENT else None
     details = {"item": texts.label(item), "url": _link(url), "author": member}
     details["text"] = texts.own_words(text) if member else ""
@@ -110,10 +110,11 @@ def _member_named(workspace: Workspace, author: str) -> Member | None:
     return None
 
 
-def _project(workspace: Workspace, slug: str) -> Project | None:
+def _project(actor: Actor, slug: str) -> Project | None:
+    """An integration sees no project, so its member's view decides."""
     if not slug:
         return None
-    if project := workspace.projects.filter(slug=slug.strip().lower()).first():
+    if project := actor.as_agent().find_project(slug):
         return project
     raise Invalid(_("project is unknown."))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memoryportal.core.errors import HoldsSecret, Refusal, TooLong
+from memoryportal.core.errors import HoldsSecret, NoProject, Refusal, TooLong
 from memoryportal.judge.prose import as_sentence, typed
 from memoryportal.judge.verdicts import Remark
 from memoryportal.judge.words import fold
@@ -20,6 +20,7 @@ MESSAGES_A_TURN = 4
 WHY_NOT = {
     TooLong: Notification.Kind.TOO_LONG,
     HoldsSecret: Notification.Kind.HELD_SECRET,
+    NoProject: Notification.Kind.NO_PROJECT,
     WorkspaceFull: Notification.Kind.MEMORY_FULL,
 }
 _REQUEST = re.compile(

@@ -1,85 +1,146 @@
-"""Changes to cards and to the log."""
+"""Adding, renaming, restricting, archiving and restoring a project."""
 
-import re
-from datetime import UTC, datetime
+from collections.abc import Collection
 
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import Forbidden, HoldsSecret, Invalid
-from memoryportal.core.text import clean_name, clean_text
-from memoryportal.projects.models import Card, LogEntry
-from memoryportal.projects.queries import card_of, get_project
+from memoryportal.core.errors import Invalid, MemoryFull
+from memoryportal.core.text import clean_name, slug_of
+from memoryportal.projects.queries import get_project
+from memoryportal.workspaces import changes, permissions
+from memoryportal.workspaces.actions import validate
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.locks import changing
+from memoryportal.workspaces.locks import changing, give_way
+from memoryportal.workspaces.models import Change, Member, Project, Scope, Workspace
+from memoryportal.workspaces.notifications import forget_hidden
+from notes import actions as note_actions
+from notes.history import RETIRING
+from notes.models import Event, Note, NoteEvent, Status
+from notes.signals import readers_changed
 
-# A token can stand where the user's name does, or in the query, and have any shape.
-_CREDENTIALS = re.compile(r"https?://.*@|:(?!//)[^/]*@|://.*\?", re.IGNORECASE)
-_COMMIT = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+def add_project(actor: Actor, slug: str, *, name: str = "") -> Project:
+    actor.require_admin()
+    return create_project(actor.workspace, slug, name=name, by=actor)
 
 
-def edit_card(
-    actor: Actor, slug: str, *, repository: str | None = None, purpose: str | None = None
-) -> Card:
-    """Any member or agent fills in a blank. Only an admin changes what is there."""
-    project = get_project(actor, slug)
-    given = {}
-    if repository is not None:
-        given["repository"] = _clean_repository(repository)
-    if purpose is not None:
-        given["purpose"] = _line(purpose, "purpose", Card.PURPOSE_LENGTH)
+def create_project(
+    workspace: Workspace, slug: str, *, name: str = "", by: Actor | None = None
+) -> Project:
+    """Without a slug, one is made from the name."""
+    with changing(workspace):
+        project = Project(workspace=workspace)
+        _name(project, name, slug)
+        permissions.open_scope(workspace, project=project)
+        changes.record(workspace, project, Change.Kind.ADDED, by=by)
+    return project
+
+
+def rename_project(actor: Actor, slug: str, *, name: str, new_slug: str = "") -> Project:
+    """The former slug goes on leading to it."""
     with changing(actor.workspace):
-        card = card_of(project)
-        changes = {name: value for name, value in given.items() if value != getattr(card, name)}
-        if not actor.is_admin and any(getattr(card, name) for name in changes):
-            raise Forbidden(_("Only an admin can change what a project's card already says."))
-        if "purpose" in changes:
-            card.purpose_by = actor.member
-        for name, value in changes.items():
-            setattr(card, name, value)
-        card.save()
-    return card
+        project = _manageable(actor, slug)
+        with changes.watching(actor.workspace, project, "name", "slug", by=actor):
+            _name(project, name, new_slug)
+    return _announced(actor, project)
 
 
-def add_entry(
-    actor: Actor,
-    slug: str,
-    *,
-    text: str,
-    commit: str,
-    branch: str = "",
-    report: str = "",
-    at: datetime | None = None,
-) -> tuple[LogEntry, bool]:
-    """The entry, and whether it is new. A commit has one, so sending it again is harmless."""
-    project = get_project(actor, slug)
-    if not _COMMIT.fullmatch(commit):
-        raise Invalid(_("commit must be a full commit hash, in small letters."))
-    now = timezone.now()
-    values = {
-        "member": actor.member,
-        "text": clean_name(text, field="text", limit=LogEntry.TEXT_LENGTH),
-        "branch": _pointer(branch, "branch"),
-        "report": _pointer(report, "report"),
-        # A laptop's clock may be wrong.
-        "at": at if at and _EPOCH < at < now else now,
-    }
+def restrict_project(actor: Actor, slug: str, member_ids: Collection[int] | None) -> Project:
+    """To these members, or with None to nobody in particular."""
     with changing(actor.workspace):
-        return LogEntry.objects.get_or_create(project=project, commit=commit, defaults=values)
+        project, members = _manageable(actor, slug), None
+        if member_ids is not None:
+            members = list(actor.workspace.members.current().filter(pk__in=member_ids))
+        set_members(project, members, by=actor)
+    return _announced(actor, project)
 
 
-def _clean_repository(address: str) -> str:
-    address = _line(address, "repository", Card.REPOSITORY_LENGTH)
-    if _CREDENTIALS.search(address):
-        raise HoldsSecret(_("Give the repository's address without a user, password or query."))
-    return address
+def set_members(
+    project: Project, members: Collection[Member] | None, *, by: Actor | None = None
+) -> None:
+    if members is not None and not any(member.is_admin for member in members):
+        raise Invalid(_("Choose at least one admin, who looks after its notes."), field="members")
+    workspace = project.workspace
+    with changing(workspace):
+        before = _names_of(_scope_of(project))
+        project.restricted = members is not None
+        project.save(update_fields=["restricted"])
+        permissions.show_to(_scope_of(project), members)
+        scope = _scope_of(project)
+        if (after := _names_of(scope)) != before:
+            changes.record(workspace, project, Change.Kind.EDITED, by=by, members=(before, after))
+            forget_hidden(scope, scope.notes.values("pk"))
+            readers_changed.send(Scope, scope=scope)
 
 
-def _pointer(value: str, field: str) -> str:
-    # Hosted agents end their branches' names in a random id.
-    return " ".join(clean_text(value, field=field, limit=LogEntry.NAME_LENGTH, is_id=True).split())
+def archive_project(actor: Actor, slug: str) -> Project:
+    """Its shared notes go to the archive with it, and it takes no new ones."""
+    project = _set_archived(actor, slug, archived=True)
+    in_use = _scope_of(project).notes.exclude(status__in=Note.RETIRED)
+    # Pins last, so that the notes which they hold are not let go on the way.
+    for note_id in list(in_use.order_by("pinned", "pk").values_list("pk", flat=True)):
+        give_way()
+        note_actions.shelve_note(actor, note_id)
+    return project
 
 
-def _line(value: str, field: str, limit: int) -> str:
-    return clean_name(value, field=field, limit=limit, required=False)
+def restore_project(actor: Actor, slug: str) -> int:
+    """Returns how many of the notes that went with it stay behind, for want of room."""
+    project = _set_archived(actor, slug, archived=False)
+    retirements = NoteEvent.objects.filter(note=OuterRef("pk"), kind__in=RETIRING).order_by("-pk")
+    archived = _scope_of(project).notes.filter(status=Status.ARCHIVED)
+    shelved = archived.alias(why=Subquery(retirements.values("kind")[:1])).filter(why=Event.SHELVED)
+    left = 0
+    for note_id in list(shelved.order_by("-pinned", "pk").values_list("pk", flat=True)):
+        give_way()
+        try:
+            note_actions.unshelve_note(actor, note_id)
+        except MemoryFull:
+            left += 1
+    return left
+
+
+def _set_archived(actor: Actor, slug: str, *, archived: bool) -> Project:
+    with changing(actor.workspace):
+        project = _manageable(actor, slug)
+        if project.is_archived != archived:
+            project.archived_at = timezone.now() if archived else None
+            project.save(update_fields=["archived_at"])
+            kind = Change.Kind.ARCHIVED if archived else Change.Kind.RESTORED
+            changes.record(actor.workspace, project, kind, by=actor)
+    return _announced(actor, project)
+
+
+def _name(project: Project, name: str, slug: str) -> None:
+    project.name = clean_name(name, field="name", limit=100, required=not slug)
+    slug = clean_name(slug, field="slug", limit=50, required=False).lower()
+    if not (slug := slug or slug_of(project.name)):
+        raise Invalid(_("Give a short name of Latin letters, digits and hyphens."), field="slug")
+    if any(other.goes_by(slug) for other in project.workspace.projects.exclude(pk=project.pk)):
+        raise Invalid(_("A project has this short name, or had it. Choose another."), field="slug")
+    known = dict.fromkeys([*project.former_slugs, project.slug])
+    project.slug, project.former_slugs = slug, [each for each in known if each not in ("", slug)]
+    validate(project)
+    project.save()
+
+
+def _manageable(actor: Actor, slug: str) -> Project:
+    """A row of its own, since the actor's projects are shared through a cache."""
+    actor.require_admin()
+    return actor.workspace.projects.get(pk=get_project(actor, slug).pk)
+
+
+def _announced(actor: Actor, project: Project) -> Project:
+    actor.workspace.refresh_from_db(fields=["access_revision"])
+    return project
+
+
+def _scope_of(project: Project) -> Scope:
+    return project.scopes.get(owner=None)
+
+
+def _names_of(scope: Scope) -> list[str]:
+    chosen = Member.objects.filter(pk__in=scope.chosen_ids)
+    return sorted(chosen.values_list("user__username", flat=True))

@@ -5,8 +5,15 @@ from memoryportal.core.forms import RemembersWhatWasSeen
 
 
 class ProjectForm(forms.Form):
+    name = forms.CharField(label=_("Name"))
     slug = forms.SlugField(
-        label=_("Short name"), help_text=_("Letters, digits and hyphens. Agents know it by this.")
+        label=_("Short name"),
+        required=False,
+        help_text=_(
+            "Agents know it by this. Left empty, it is made from the name. A former one keeps"
+            " working."
+        ),
+        error_messages={"invalid": _("Use Latin letters, digits and hyphens, or leave it empty.")},
     )
 
 

@@ -10,9 +10,8 @@ from memoryportal.workspaces.models import Project
 
 
 def get_project(actor: Actor, slug: str) -> Project:
-    for project in actor.projects:
-        if project.slug == slug.lower():
-            return project
+    if project := actor.find_project(slug):
+        return project
     raise NotFound(_("There is no such project."))
 
 
@@ -30,7 +29,7 @@ def card_of(project: Project) -> Card:
 
 def log(actor: Actor) -> QuerySet[LogEntry]:
     """The entries of the projects that the actor sees, newest first."""
-    entries = LogEntry.objects.filter(project__in=actor.projects)
+    entries = LogEntry.objects.filter(project__in=actor.all_projects)
     return entries.select_related("project", "member__user")
 
 

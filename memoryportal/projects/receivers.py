@@ -19,6 +19,9 @@ def forget_deleted_text(note: Note, event: Event, **kwargs: Any) -> None:
         cards = cards.filter(purpose_by=note.scope.owner_id)
         entries = entries.filter(member=note.scope.owner_id)
     else:
+        if note.scope.is_restricted:
+            cards = cards.filter(project=note.scope.project_id)
+            entries = entries.filter(project=note.scope.project_id)
         erase_from(cards, "repository", note)
     erase_from(cards, "purpose", note)
     for field in ("text", "branch", "report"):

@@ -1,6 +1,6 @@
 """The shape of requests and answers about cards and the log."""
 
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
+from rest_framework.serializers import CharField, DateTimeField, IntegerField, ListField
 
 from memoryportal.core.serializers import Input, Output, Text
 
@@ -20,6 +20,7 @@ class NewLogEntrySerializer(Input):
 
 class ProjectCardSerializer(Output):
     project = CharField(source="project.slug")
+    former_slugs = ListField(child=CharField(), source="project.former_slugs")
     repository = CharField()
     purpose = CharField()
 

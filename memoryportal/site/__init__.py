@@ -1,1 +1,1 @@
-"""The web interface: an AdminSite with pages of its own, for members and not for staff."""
+"""The screens for every member: Memory, the profile, tokens and signing in."""

@@ -9,7 +9,9 @@ from django.utils.http import urlencode
 
 from memoryportal.workspaces.actor import Actor
 from notes import filters
+from notes.filters import IN_CONFLICT
 from notes.forms import FilterForm
+from notes.models import Status
 from notes.recall import search
 
 
@@ -30,6 +32,8 @@ class Address:
     @property
     def filters(self) -> search.Filters:
         chosen = {name: v for name, v in self.values.items() if name not in ("view", "page")}
+        if chosen.get("status") == Status.CONFLICTED:
+            chosen["status"] = IN_CONFLICT
         return search.Filters(**{"status": filters.CURRENT, **chosen})
 
     @property

@@ -3,22 +3,22 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from conflicts.actions import closing_message, get_conflict, open_conflicts, resolve
-from conflicts.models import Conflict, Keep
-from memoryportal.core.forms import number
+from conflicts.actions import open_conflicts
+from conflicts.forms import DecisionForm
 from memoryportal.site import bulk
 from memoryportal.workspaces.actor import Actor
-from notes import actions, display, permissions, sharing
+from notes import actions, display, history, sharing
 from notes.deletion import copies_of
 from notes.forms import seen_version
 from notes.models import Link, Note, Proposal
+from notes.permissions import history_of
 
-HISTORY_SHOWN = 50
+# The rest is folded away.
+HISTORY_SHOWN = 20
 BUTTONS = {
     "pin": (actions.pin_note, gettext_lazy("Pinned. No agent can change it.")),
     "unpin": (actions.unpin_note, gettext_lazy("Unpinned.")),
@@ -38,10 +38,10 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
     linked = Note.objects.visible_to(actor).in_bulk([link.note_id for link in links])
     conflicts = []
     if len(links) < len(shown.links):
-        disputes = open_conflicts(actor).involving(note)
-        others = Conflict.objects.open().filter(new_note=OuterRef("new_note"))
-        disputes = disputes.annotate(has_another=Exists(others.exclude(pk=OuterRef("pk"))))
-        conflicts = list(disputes.prefetch_related("pinned_note__scope", "new_note__scope"))
+        conflicts = list(open_conflicts(actor).involving(note).side_by_side())
+    events = list(history_of(actor, note).order_by("-pk"))
+    differences = history.differences(actor, events)
+    entries = [(event, differences[event.pk]) for event in events]
     return {
         "shown": shown,
         "open_note": note,
@@ -49,7 +49,8 @@ def context(actor: Actor, note: Note) -> dict[str, Any]:
         "linked_notes": [
             (link.kind.label, linked[link.note_id]) for link in links if link.note_id in linked
         ],
-        "history": permissions.history_of(actor, note).order_by("-pk")[:HISTORY_SHOWN],
+        "history": entries[:HISTORY_SHOWN],
+        "earlier_history": entries[HISTORY_SHOWN:],
         "conflicts": conflicts,
         "proposal": note.scope.is_personal and Proposal.objects.filter(note=note).first(),
         "copy_count": len(copies_of(note)) if actor.manages(note.scope_id) else 0,
@@ -73,17 +74,8 @@ def perform(request: HttpRequest, actor: Actor, note_id: int, action: str) -> in
         )
         messages.success(request, _("Shared.") if shared else _("Proposed. An admin will decide."))
         return shared.pk if shared else note_id
-    elif action == "decide" and (keep := request.POST.get("keep")) in Keep.values:
-        conflict = get_conflict(actor, number(request.POST.get("conflict", "")))
-        conflict, decided_now = resolve(
-            actor,
-            conflict.pk,
-            Keep(str(keep)),
-            version=seen_version(request.POST, conflict.new_note_id),
-            pinned_version=seen_version(request.POST, conflict.pinned_note_id),
-        )
-        said = _("The conflict is decided.") if decided_now else closing_message(conflict)
-        messages.success(request, said)
+    elif action == "decide":
+        messages.success(request, DecisionForm(request.POST).decide(actor))
     else:
         bulk.perform(request, actor, action, [note_id])
     return note_id

@@ -1,6 +1,6 @@
 """What all pages share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
@@ -13,15 +13,17 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memoryportal.core.errors import Forbidden, NotFound, Outdated, Refusal
-from memoryportal.core.forms import OUTDATED, RemembersWhatWasSeen
+from memoryportal.core.errors import Forbidden, NotFound, Refusal
+from memoryportal.core.forms import show_refusal
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, MemberQuerySet
+from notes.models import Note
 
 LAST_WORKSPACE = "workspace"
 IN_THE_BELL = 5
 ERRORS = {
     400: gettext_lazy("The request is malformed, or its host name is not one of this portal's."),
+    403: gettext_lazy("This cannot be done here."),
     404: gettext_lazy("There is nothing at this address."),
     500: gettext_lazy("Something went wrong on the server. Try again."),
 }
@@ -32,19 +34,31 @@ def memberships(request: HttpRequest) -> MemberQuerySet:
     return mine.select_related("workspace", "user").order_by("workspace__name")
 
 
+def last_used(request: HttpRequest, **which: Any) -> Member | None:
+    mine = memberships(request).filter(**which)
+    return mine.filter(workspace__slug=request.session.get(LAST_WORKSPACE)).first() or mine.first()
+
+
+def enter_workspace(request: HttpRequest, slug: str) -> Actor | None:
+    """None unless the person is signed in and a member."""
+    if not (member := memberships(request).filter(workspace__slug=slug).first()):
+        return None
+    if request.session.get(LAST_WORKSPACE) != slug:
+        _remember_workspace(request, slug)
+    return Actor(member)
+
+
 def in_workspace(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Give the view an `Actor` for the workspace in its URL, and show what it refuses."""
 
     @wraps(view)
     def page(request: HttpRequest, slug: str, **parameters: Any) -> HttpResponse:
-        if not (member := memberships(request).filter(workspace__slug=slug).first()):
+        if not (actor := enter_workspace(request, slug)):
             return error_page(request, 404)
-        if request.session.get(LAST_WORKSPACE) != slug:
-            _remember_workspace(request, slug)
         try:
-            return view(request, Actor(member), **parameters)
+            return view(request, actor, **parameters)
         except Refusal as refusal:
-            return error_page(request, refusal.status, refusal.message)
+            return error_page(request, refusal.status, refusal.for_people)
 
     return page
 
@@ -60,16 +74,32 @@ def _remember_workspace(request: HttpRequest, slug: str) -> None:
 def render_page(
     request: HttpRequest, actor: Actor, template: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
+    return render(request, template, frame(request, actor, actor.scopes) | context, status=status)
+
+
+def frame(request: HttpRequest, actor: Actor, scope_ids: Iterable[int]) -> dict[str, Any]:
+    """What the bar at the top of every page shows. It quotes notes of these scopes only."""
     unread = actor.member.notifications.filter(read_at=None)
-    latest = list(unread[:IN_THE_BELL])
-    frame = {
+    latest = with_excerpts(unread[:IN_THE_BELL], scope_ids)
+    return {
         "actor": actor,
         "workspace": actor.workspace,
         "memberships": memberships(request),
         "unread": unread.count() if len(latest) == IN_THE_BELL else len(latest),
         "latest_unread": latest,
     }
-    return render(request, template, frame | context, status=status)
+
+
+def with_excerpts(notifications: Iterable[Any], scope_ids: Iterable[int]) -> list[Any]:
+    """A notification stores no text. Its note's words tell it from the others."""
+    notifications = list(notifications)
+    notes = Note.objects.filter(
+        scope__in=scope_ids, pk__in=[n.note_id for n in notifications if n.note_id]
+    )
+    texts = dict(notes.values_list("pk", "text"))
+    for notification in notifications:
+        notification.excerpt = texts.get(notification.note_id, "")
+    return notifications
 
 
 def error_page(request: HttpRequest, status: int, message: str = "") -> HttpResponse:
@@ -92,14 +122,8 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
         yield
     except (Forbidden, NotFound):
         raise
-    except Outdated:
-        form.add_error(None, OUTDATED)
-        if isinstance(form, RemembersWhatWasSeen):
-            form.catch_up()
     except Refusal as refusal:
-        form.add_error(None, refusal.message)
-        for note in refusal.details.get("nearest", []):
-            form.add_error(None, _("Similar: %(text)s") % note)
+        show_refusal(form, refusal)
 
 
 def status_of(form: BaseForm) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from memoryportal.background import health
 from memoryportal.core.errors import Invalid
@@ -45,6 +46,7 @@ def render_screen(
         "redraw_filters": request.headers.get("HX-Trigger") != "search",
         "filters": FilterForm(actor, initial=address.values | {"topic": topic and topic.name}),
         "filter_count": len(address.values.keys() - {"q", "view", "page"}),
+        "shown_at": timezone.now().isoformat(),
         "links": _links(address),
         **vars(around),
         **_notes(actor, address, topic, around),

@@ -15,10 +15,8 @@ from memoryportal.site.views import (
     password_reset,
     preview,
     profile,
-    proposals,
+    redirects,
     tokens,
-    topics,
-    workspace,
 )
 from memoryportal.workspaces.first_run import is_first_run
 
@@ -26,15 +24,15 @@ WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
     ("memory", "", memory.memory),
     ("new_note", "notes/new/", memory.new_note),
     ("note", "notes/<int:note_id>/", memory.note),
-    ("topics", "topics/", topics.topics),
-    ("topic", "topics/<int:topic_id>/", topics.topic),
-    ("merge_topic", "topics/<int:topic_id>/merge/", topics.merge),
-    ("delete_topic", "topics/<int:topic_id>/delete/", topics.delete),
-    ("projects", "projects/", workspace.projects),
-    ("members", "members/", workspace.members),
-    ("limits", "settings/", workspace.limits),
+    ("topics", "topics/", redirects.topics),
+    ("topic", "topics/<int:topic_id>/", redirects.topic),
+    ("merge_topic", "topics/<int:topic_id>/merge/", redirects.topic),
+    ("delete_topic", "topics/<int:topic_id>/delete/", redirects.topic),
+    ("projects", "projects/", redirects.projects),
+    ("members", "members/", redirects.members),
+    ("limits", "settings/", redirects.limits),
     ("preview", "preview/", preview.preview),
-    ("proposals", "proposals/", proposals.proposals),
+    ("proposals", "proposals/", redirects.proposals),
     ("profile", "profile/", profile.profile),
     ("tokens", "tokens/", tokens.tokens),
     ("notifications", "notifications/", notifications.notifications),
@@ -43,7 +41,7 @@ WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
 
 
 class PortalSite(AdminSite):
-    """Registers no model: a generic change form would write past the gate and read past scopes."""
+    """The pages for every member. Models are registered in `memoryportal.admin`."""
 
     site_title = site_header = "Memory Portal"
     login_form = SignInForm

@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from memoryportal.core.errors import Forbidden, Invalid
+from memoryportal.core.errors import Forbidden, Invalid, NoProject
 from memoryportal.workspaces.models import Member, Project, Scope, ScopeKind, Token, Workspace
 from memoryportal.workspaces.permissions import access_of, open_scope
 
@@ -36,7 +36,16 @@ class Actor:
         return access_of(self.member).visible
 
     @property
+    def shared_scopes(self) -> list[int]:
+        return [pk for pk, scope in self.scopes.items() if not scope.is_personal]
+
+    @property
     def projects(self) -> list[Project]:
+        """Those in use."""
+        return [project for project in self.all_projects if not project.is_archived]
+
+    @property
+    def all_projects(self) -> list[Project]:
         shared = (scope for scope in self.scopes.values() if not scope.is_personal)
         return sorted((scope.project for scope in shared if scope.project), key=str)
 
@@ -74,17 +83,17 @@ class Actor:
             raise Forbidden(_("Only an admin can change shared notes by hand."))
 
     def find_project(self, slug: str) -> Project | None:
-        return next((each for each in self.projects if each.slug == slug.strip().lower()), None)
+        return next((project for project in self.all_projects if project.goes_by(slug)), None)
 
     def project(self, slug: str | None) -> Project | None:
         if not slug:
             return None
-        projects = {project.slug: project for project in self.projects}
-        if found := projects.get(slug.strip().lower()):
+        if found := self.find_project(slug):
             return found
-        raise Invalid(
+        raise NoProject(
             _("project is unknown. This workspace has: %(slugs)s.")
-            % {"slugs": ", ".join(projects) or _("none yet")}
+            % {"slugs": ", ".join(map(str, self.projects)) or _("none yet")},
+            for_people=_("There is no such project."),
         )
 
     def scope_for(self, kind: str | None, project: Project | None) -> Scope:

@@ -1,4 +1,4 @@
-"""What an admin may do to their workspace. Passwords and tokens of others are not among it."""
+"""What an admin may do to the settings and the members. Setting a password is not among it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,33 +7,29 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
 from memoryportal.core.text import clean_name
-from memoryportal.workspaces import actions
+from memoryportal.workspaces import actions, changes
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Member, Project
+from memoryportal.workspaces.models import Member
 
 
 def change_settings(actor: Actor, *, name: str, values: Mapping[str, Any]) -> None:
     actor.require_admin()
-    with changing(actor.workspace):
-        actor.workspace.name = clean_name(name, field="name", limit=100)
-        actor.workspace.save(update_fields=["name"])
-        actions.configure(actor.workspace, values)
-
-
-def add_project(actor: Actor, slug: str) -> Project:
-    actor.require_admin()
-    return actions.create_project(actor.workspace, slug)
+    workspace = actor.workspace
+    with changing(workspace), changes.watching(workspace, workspace, "name", by=actor):
+        workspace.name = clean_name(name, field="name", limit=100)
+        workspace.save(update_fields=["name"])
+        actions.configure(workspace, values, by=actor)
 
 
 def set_role(actor: Actor, member_id: int, *, admin: bool) -> None:
     with changing(actor.workspace):
-        actions.set_role(_member(actor, member_id), admin=admin)
+        actions.set_role(_member(actor, member_id), admin=admin, by=actor)
 
 
 def remove_member(actor: Actor, member_id: int) -> None:
     with changing(actor.workspace):
-        actions.remove_member(_member(actor, member_id))
+        actions.remove_member(_member(actor, member_id), by=actor)
 
 
 def _member(actor: Actor, member_id: int) -> Member:

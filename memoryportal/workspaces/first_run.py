@@ -1,18 +1,20 @@
-"""The one-time link that makes the first admin. It works only while there is no user."""
+"""The one-time link that makes the first admin. It works until there is a user outside the demo."""
 
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
+from django.db.models import Q
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
+from memoryportal.core.text import slug_of
 from memoryportal.workspaces.actions import add_member, create_workspace
 from memoryportal.workspaces.models import Member, User
 
 
 def is_first_run() -> bool:
-    return not User.objects.exists()
+    in_earnest = Q(memberships=None) | Q(memberships__workspace__is_demo=False)
+    return not User.objects.filter(in_earnest).exists()
 
 
 def setup_key() -> str:
@@ -30,5 +32,5 @@ def set_up(key: str, user: User, workspace_name: str) -> Member:
     ContentType.objects.select_for_update().get(app_label="workspaces", model="user")
     require_open(key)
     user.save()
-    slug = slugify(workspace_name.replace("ı", "i"))[:50] or "team"
+    slug = slug_of(workspace_name) or "team"
     return add_member(create_workspace(slug, workspace_name), user, admin=True)

@@ -12,19 +12,6 @@ class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
     class Meta:
         model = Workspace
         fields = ["name", *Workspace.SETTINGS]
-        labels = {
-            "name": _("Workspace name"),
-            "max_notes": _("Most notes"),
-            "max_personal_notes": _("Most personal notes for one member"),
-            "max_followed_notes": _("Most notes that follow files"),
-            "max_topics": _("Most topics"),
-            "stale_after_days": _("Days until a note is stale"),
-            "full_recall_chars": _("Characters given in full"),
-            "session_chars": _("Characters at a coding session's start"),
-            "skeleton_chars": _("Characters in the skeleton"),
-            "require_confirmation": _("Require confirmation"),
-            "quiet_seconds": _("Seconds until a chat or card is quiet"),
-        }
         help_texts = {
             "max_notes": _("Active, checking and held notes. Personal ones take half at most."),
             "max_followed_notes": _("Kept in line by memoryctl follow, and counted apart."),
@@ -54,6 +41,9 @@ class ActorForm(forms.Form):
 
     def offer(self, name: str, choices: Choices) -> None:
         self.fields[name].widget = forms.Select(choices=choices)
+
+    def project_choices(self) -> Choices:
+        return [(project.slug, project.label) for project in self.actor.projects]
 
     def topic_choices(self) -> Choices:
         return [(topic.name, topic.label) for topic in self.actor.workspace.topics.all()]

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.core.mail import send_mail
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -9,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import NotFound
 from memoryportal.core.text import clean_name, digest
+from memoryportal.workspaces import changes
 from memoryportal.workspaces.actions import add_member
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Invitation, Member, User
+from memoryportal.workspaces.models import Change, Invitation, Member, User
 
 LIFETIME = timedelta(days=7)
 
@@ -21,14 +23,24 @@ def invite(actor: Actor, *, label: str, role: str) -> str:
     """Return the link's key."""
     actor.require_admin()
     key = get_random_string(32)
-    Invitation.objects.create(
-        invited_by=actor.member,
-        label=clean_name(label, field="label", limit=60),
-        role=role,
-        digest=digest(key),
-        expires_at=timezone.now() + LIFETIME,
-    )
+    with changing(actor.workspace):
+        invitation = Invitation.objects.create(
+            invited_by=actor.member,
+            label=clean_name(label, field="label", limit=60),
+            role=role,
+            digest=digest(key),
+            expires_at=timezone.now() + LIFETIME,
+        )
+        changes.record(actor.workspace, invitation, Change.Kind.ADDED, by=actor)
     return key
+
+
+def mail_link(actor: Actor, link: str, address: str) -> bool:
+    """Says whether it went out. No job can do it later, since the link is stored nowhere."""
+    names = {"admin": actor.member, "name": actor.workspace.name}
+    subject = _("%(admin)s has invited you to the memory of %(name)s") % names
+    opening = _("Open this link within seven days to join:")
+    return bool(send_mail(subject, f"{opening}\n\n{link}\n", None, [address], fail_silently=True))
 
 
 def waiting(actor: Actor) -> QuerySet[Invitation]:
@@ -37,7 +49,10 @@ def waiting(actor: Actor) -> QuerySet[Invitation]:
 
 
 def withdraw(actor: Actor, invitation_id: int) -> None:
-    waiting(actor).filter(pk=invitation_id).delete()
+    with changing(actor.workspace):
+        for invitation in waiting(actor).filter(pk=invitation_id):
+            changes.record(actor.workspace, invitation, Change.Kind.REVOKED, by=actor)
+            invitation.delete()
 
 
 def find(key: str) -> Invitation:
@@ -51,10 +66,19 @@ def accept(key: str, user: User) -> Member:
     workspace = find(key).invited_by.workspace
     with changing(workspace):
         invitation = find(key)
+        if member := needless_for(invitation, user):
+            return member
         invitation.delete()
         if user.pk is None:
             user.save()
-        return add_member(workspace, user, admin=invitation.role == Member.Role.ADMIN)
+        admin = invitation.role == Member.Role.ADMIN
+        return add_member(workspace, user, admin=admin, by=Actor(invitation.invited_by))
+
+
+def needless_for(invitation: Invitation, user: User) -> Member | None:
+    """The user as a member, if the link would give them nothing new. It is not spent then."""
+    members = invitation.invited_by.workspace.members.current().filter(user=user.pk)
+    return members.filter(role__in=[invitation.role, Member.Role.ADMIN]).first()
 
 
 def _usable() -> QuerySet[Invitation]:

@@ -1,3 +1,4 @@
+from functools import cached_property
 from uuid import uuid4
 
 from django.conf import settings
@@ -7,7 +8,9 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 
@@ -18,9 +21,11 @@ class User(AbstractUser):
     hide_metrics = models.BooleanField(default=False)
 
 
-def _limit(default: int, least: int = 1, most: int = 10**6) -> "models.IntegerField[int, int]":
+def _limit(
+    label: StrOrPromise, default: int, least: int = 1, most: int = 10**6
+) -> "models.IntegerField[int, int]":
     return models.PositiveIntegerField(
-        default=default, validators=[MinValueValidator(least), MaxValueValidator(most)]
+        label, default=default, validators=[MinValueValidator(least), MaxValueValidator(most)]
     )
 
 
@@ -39,21 +44,24 @@ class Workspace(models.Model):
     )
 
     slug = models.SlugField(unique=True)
-    name = models.CharField(max_length=100)
+    name = models.CharField(_("Workspace name"), max_length=100)
     member_group = models.OneToOneField(Group, models.PROTECT, related_name="+")
     admin_group = models.OneToOneField(Group, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_demo = models.BooleanField(default=False)
 
-    max_notes = _limit(1_000)
-    max_personal_notes = _limit(200)
-    max_followed_notes = _limit(5_000)
-    max_topics = _limit(50)
-    stale_after_days = _limit(90, most=36_500)
-    full_recall_chars = _limit(24_000)
-    session_chars = _limit(38_000, least=1_000, most=38_000)
-    skeleton_chars = _limit(6_000, least=500)
-    require_confirmation = models.BooleanField(default=False)
-    quiet_seconds = _limit(180, most=86_400)
+    max_notes = _limit(_("Most notes"), 1_000)
+    max_personal_notes = _limit(_("Most personal notes for one member"), 200)
+    max_followed_notes = _limit(_("Most notes that follow files"), 5_000)
+    max_topics = _limit(_("Most topics"), 50)
+    stale_after_days = _limit(_("Days until a note is stale"), 90, most=36_500)
+    full_recall_chars = _limit(_("Characters given in full"), 24_000)
+    session_chars = _limit(
+        _("Characters at a coding session's start"), 38_000, least=1_000, most=38_000
+    )
+    skeleton_chars = _limit(_("Characters in the skeleton"), 6_000, least=500)
+    require_confirmation = models.BooleanField(_("Require confirmation"), default=False)
+    quiet_seconds = _limit(_("Seconds until a chat or card is quiet"), 180, most=86_400)
 
     # Whether admins have been told, so that they are told once.
     told_full = models.BooleanField(default=False)
@@ -62,6 +70,9 @@ class Workspace(models.Model):
     # Caches are keyed by these. They are random, since a counter would repeat after a rollback.
     revision = models.UUIDField(default=uuid4)
     access_revision = models.UUIDField(default=uuid4)
+
+    class Meta:
+        verbose_name = _("workspace")
 
     def __str__(self) -> str:
         return self.name
@@ -79,13 +90,14 @@ class Member(models.Model):
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
-    role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    role = models.CharField(_("Role"), max_length=10, choices=Role, default=Role.MEMBER)
     # The row stays: history names it, and personal notes wait for its return.
     removed_at = models.DateTimeField(null=True, blank=True)
 
     objects = MemberQuerySet.as_manager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("member"), _("members")
         constraints = [models.UniqueConstraint(fields=["workspace", "user"], name="member_once")]
 
     def __str__(self) -> str:
@@ -98,21 +110,45 @@ class Member(models.Model):
 
 class Invitation(models.Model):
     invited_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    label = models.CharField(max_length=60)
-    role = models.CharField(max_length=10, choices=Member.Role)
+    label = models.CharField(_("Who it is for"), max_length=60)
+    role = models.CharField(_("Role"), max_length=10, choices=Member.Role)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("invitation"), _("invitations")
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Project(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="projects")
-    slug = models.SlugField()
+    name = models.CharField(_("Name"), max_length=100, blank=True)
+    slug = models.SlugField(_("Short name"))
+    # Repositories and vaults go on using these.
+    former_slugs = models.JSONField(default=list, blank=True)
+    # Guardian's grants on its shared scope say to whom.
+    restricted = models.BooleanField(_("Restricted"), default=False)
+    archived_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("project"), _("projects")
         constraints = [models.UniqueConstraint(fields=["workspace", "slug"], name="project_once")]
 
     def __str__(self) -> str:
         return self.slug
+
+    @property
+    def label(self) -> str:
+        return self.name or self.slug
+
+    @property
+    def is_archived(self) -> bool:
+        return self.archived_at is not None
+
+    def goes_by(self, slug: str) -> bool:
+        return slug.strip().lower() in (self.slug, *self.former_slugs)
 
 
 class ScopeKind(models.TextChoices):
@@ -154,14 +190,30 @@ class Scope(models.Model):
 
     @property
     def label(self) -> str:
-        return f"{self.kind.label}: {self.project}" if self.project_id else str(self.kind.label)
+        return f"{self.kind.label}: {self.project.label}" if self.project else str(self.kind.label)
+
+    @property
+    def is_restricted(self) -> bool:
+        return not self.is_personal and bool(self.project and self.project.restricted)
+
+    @property
+    def is_hidden_from_some(self) -> bool:
+        return self.is_personal or self.is_restricted
+
+    @cached_property
+    def chosen_ids(self) -> set[int]:
+        """The members to whom it is restricted."""
+        granted = Member.objects.filter(user__scopeuserpermission__content_object=self)
+        return set(granted.filter(workspace=self.workspace_id).values_list("pk", flat=True))
 
     def enters_run(self, member_id: int | None, project_id: int | None) -> bool:
         return self.owner_id in (None, member_id) and self.project_id in (None, project_id)
 
     def answers_to(self, other: "Scope") -> bool:
-        """Whether pins in `other` bind notes here: they meet in some run, and not in private."""
+        """Whether pins in `other` bind notes here: they meet in some run, and not in secret."""
         meet = None in (self.project_id, other.project_id) or self.project_id == other.project_id
+        if other.is_restricted:
+            return meet and (self == other or self.owner_id in other.chosen_ids)
         return meet and other.owner_id in (None, self.owner_id)
 
 
@@ -180,12 +232,50 @@ class Token(models.Model):
         INTEGRATION = "integration", _("Integration")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
-    kind = models.CharField(max_length=12, choices=Kind, default=Kind.AGENT)
-    label = models.CharField(max_length=60)
+    kind = models.CharField(_("Kind"), max_length=12, choices=Kind, default=Kind.AGENT)
+    label = models.CharField(_("Label"), max_length=60)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("token"), _("tokens")
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Change(models.Model):
+    """Who changed what, for everything but notes, which have events of their own."""
+
+    class Kind(models.TextChoices):
+        ADDED = "added", _("Added")
+        EDITED = "edited", _("Edited")
+        CARD_EDITED = "card_edited", _("Card edited")
+        MERGED = "merged", _("Merged into another")
+        DELETED = "deleted", _("Deleted")
+        ARCHIVED = "archived", _("Archived")
+        RESTORED = "restored", _("Restored")
+        REMOVED = "removed", _("Removed")
+        REVOKED = "revoked", _("Revoked")
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="changes")
+    # None if it was done on the server's command line.
+    member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    client = models.CharField(max_length=60, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(_("Change"), max_length=12, choices=Kind)
+    # A model's label, a row's id, and what the row was called. It may be gone by now.
+    subject = models.CharField(max_length=40)
+    subject_id = models.BigIntegerField()
+    name = models.CharField(max_length=150)
+    # Each field's value before and after.
+    differences = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+        verbose_name, verbose_name_plural = _("change"), _("changes")
 
 
 class Notification(models.Model):
@@ -219,11 +309,20 @@ class Notification(models.Model):
             "put_away",
             _("Something you asked to have remembered is in the archive. Restore it if it holds."),
         )
+        NO_PROJECT = (
+            "no_project",
+            _("Something you asked to have remembered is for a project that is closed to you."),
+        )
+        STALE = "stale", _("Some notes have gone stale. Approve those that still hold.")
+        MEMBER_REMOVED = "member_removed", _("A member has been removed from the workspace.")
+        YOU_WERE_REMOVED = "you_were_removed", _("You have been removed from the workspace.")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="notifications")
     kind = models.CharField(max_length=20, choices=Kind)
     # No foreign key: notes lie in a higher layer.
     note_id = models.BigIntegerField(null=True, db_index=True)
+    # The name of the member whom it is about.
+    about = models.CharField(max_length=150, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     read_at = models.DateTimeField(null=True)
 
@@ -235,8 +334,19 @@ class Notification(models.Model):
         slug = self.member.workspace.slug
         if self.note_id:
             return reverse("portal:note", args=[slug, self.note_id])
-        page = "portal:proposals" if self.kind == self.Kind.PROPOSAL else "portal:memory"
-        return reverse(page, args=[slug])
+        if self.kind == self.Kind.YOU_WERE_REMOVED:
+            return reverse("portal:index")
+        pages = {self.Kind.PROPOSAL: "proposals", self.Kind.MEMBER_REMOVED: "members"}
+        query = {"view": "list", "status": "stale"} if self.kind == self.Kind.STALE else None
+        return reverse(
+            f"portal:{pages.get(self.Kind(self.kind), 'memory')}", args=[slug], query=query
+        )
+
+    @property
+    def message(self) -> str:
+        """With what tells it from others of its kind."""
+        detail = f"#{self.note_id}" if self.note_id else self.about
+        return f"{self.get_kind_display()} ({detail})" if detail else self.get_kind_display()
 
     @property
     def url(self) -> str:

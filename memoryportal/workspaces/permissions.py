@@ -1,13 +1,21 @@
 """Who sees and manages which scope. Guardian holds the grants; this is the only reader."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
-from guardian.shortcuts import assign_perm, get_objects_for_user
+from guardian.shortcuts import assign_perm, get_objects_for_user, remove_perm
 
 from memoryportal.core.cache import RevisionCache
 from memoryportal.workspaces.locks import locked
-from memoryportal.workspaces.models import Member, Project, Scope, User, Workspace
+from memoryportal.workspaces.models import (
+    Member,
+    Project,
+    Scope,
+    ScopeUserPermission,
+    User,
+    Workspace,
+)
 
 VIEW = "view_scope"
 MANAGE = "change_scope"
@@ -37,10 +45,9 @@ def access_of(member: Member) -> Access:
     def build() -> Access:
         visible = visible_scopes(member.user).filter(workspace=member.workspace)
         managed = visible_scopes(member.user, MANAGE).filter(workspace=member.workspace)
-        return Access(
-            visible={scope.pk: scope for scope in visible.select_related("project")},
-            managed=frozenset(managed.values_list("pk", flat=True)),
-        )
+        by_id = {scope.pk: scope for scope in visible.select_related("project")}
+        # Admins manage a restricted project only if they are among its members.
+        return Access(by_id, frozenset(managed.values_list("pk", flat=True)) & frozenset(by_id))
 
     return _access.get(member.pk, member.workspace.access_revision, build)
 
@@ -57,3 +64,17 @@ def open_scope(
             assign_perm(MANAGE, owner.user if owner else workspace.admin_group, scope)
     workspace.refresh_from_db(fields=["access_revision"])
     return scope
+
+
+def show_to(scope: Scope, members: Iterable[Member] | None) -> None:
+    """Let only these members see a shared scope, or with None all of them."""
+    ScopeUserPermission.objects.filter(content_object=scope).delete()
+    (assign_perm if members is None else remove_perm)(VIEW, scope.workspace.member_group, scope)
+    for member in members or ():
+        assign_perm(VIEW, member.user, scope)
+
+
+def take_out_of_projects(member: Member) -> None:
+    """Someone who is invited back starts without the restricted ones."""
+    shared = member.workspace.scopes.filter(owner=None)
+    ScopeUserPermission.objects.filter(user=member.user, content_object__in=shared).delete()

@@ -1,4 +1,4 @@
-"""Outdates cached access whenever a grant or a membership changes, however it was changed."""
+"""Outdates cached access whenever a grant, a member or a project changes, in whatever way."""
 
 from typing import Any
 from uuid import uuid4
@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from memoryportal.workspaces.models import (
     Member,
+    Project,
     ScopeGroupPermission,
     ScopeUserPermission,
     User,
@@ -22,7 +23,8 @@ def grant_changed(instance: ScopeUserPermission | ScopeGroupPermission, **kwargs
 
 
 @receiver(post_save, sender=Member)
-def member_changed(instance: Member, **kwargs: Any) -> None:
+@receiver(post_save, sender=Project)
+def member_changed(instance: Member | Project, **kwargs: Any) -> None:
     _outdate(pk=instance.workspace_id)
 
 

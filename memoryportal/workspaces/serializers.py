@@ -4,6 +4,7 @@ from rest_framework.serializers import (
     ChoiceField,
     DateTimeField,
     IntegerField,
+    ListField,
 )
 
 from memoryportal.core.serializers import Output
@@ -13,7 +14,7 @@ from memoryportal.workspaces.models import Member, Notification, Token
 class NotificationSerializer(Output):
     id = IntegerField()
     kind = ChoiceField(Notification.Kind.values)
-    message = CharField(source="get_kind_display")
+    message = CharField()
     url = CharField(help_text="The page that it leads to.")
     note = IntegerField(source="note_id", allow_null=True)
     read = BooleanField(source="is_read")
@@ -30,3 +31,6 @@ class MeSerializer(Output):
 
 class ProjectSerializer(Output):
     slug = CharField()
+    name = CharField(source="label")
+    former_slugs = ListField(child=CharField(), help_text="These lead to the project too.")
+    restricted = BooleanField()

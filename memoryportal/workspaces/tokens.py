@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
@@ -9,8 +10,10 @@ from memoryportal.core.errors import Invalid, NotFound
 from memoryportal.core.outages import DiskFull, skipped_during
 from memoryportal.core.secrets import TOKEN_PREFIX
 from memoryportal.core.text import clean_name, digest
+from memoryportal.workspaces import changes
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Token
+from memoryportal.workspaces.locks import locked
+from memoryportal.workspaces.models import Change, Token
 
 HOW_TO_AUTHENTICATE = (
     "The token is missing, wrong or revoked. Send 'Authorization: Bearer TOKEN',"
@@ -31,14 +34,27 @@ def issue_token(actor: Actor, *, kind: str = Token.Kind.AGENT, label: str = "") 
         )
     secret = TOKEN_PREFIX + get_random_string(40)
     label = clean_name(label or kind, field="label", limit=60)
-    actor.member.tokens.create(kind=kind, label=label, digest=digest(secret))
+    with locked(actor.workspace):
+        token = actor.member.tokens.create(kind=kind, label=label, digest=digest(secret))
+        changes.record(actor.workspace, token, Change.Kind.ADDED, by=actor)
     return secret
 
 
-def revoke_token(actor: Actor, token_id: int) -> None:
+def tokens_of(actor: Actor) -> QuerySet[Token]:
+    """Those that the actor may see and revoke: their own, and for an admin everyone's."""
     actor.require_person()
-    if not actor.member.tokens.filter(pk=token_id).update(revoked_at=timezone.now()):
-        raise NotFound(_("There is no such token."))
+    tokens = Token.objects.filter(member__workspace=actor.workspace)
+    return tokens if actor.is_admin else tokens.filter(member=actor.member)
+
+
+def revoke_token(actor: Actor, token_id: int) -> None:
+    with locked(actor.workspace):
+        if not (token := tokens_of(actor).filter(pk=token_id).first()):
+            raise NotFound(_("There is no such token."))
+        if not token.revoked_at:
+            token.revoked_at = timezone.now()
+            token.save(update_fields=["revoked_at"])
+            changes.record(actor.workspace, token, Change.Kind.REVOKED, by=actor)
 
 
 def from_header(authorization: str) -> Token | None:

@@ -2,11 +2,12 @@ from typing import Any
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Member
+from memoryportal.workspaces.models import Member, Scope
 from notes.models.note import Note
 from notes.models.runs import Run
 
@@ -19,6 +20,7 @@ class Event(models.TextChoices):
     END_SET = "end_set", _("End changed")
     PLACED = "placed", _("Moved under another heading or file")
     MOVED = "moved", _("Moved to another topic")
+    RESCOPED = "rescoped", _("Moved to another scope")
     FILED = "filed", _("Filed under a topic")
     GUESSED = "guessed", _("Kind guessed")
     PINNED = "pinned", _("Pinned")
@@ -29,6 +31,7 @@ class Event(models.TextChoices):
     SUPERSEDED = "superseded", _("Superseded")
     SHARED = "shared", _("Shared with the team")
     ARCHIVED = "archived", _("Archived")
+    SHELVED = "shelved", _("Archived with its project")
     EXPIRED = "expired", _("Archived as expired")
     RESTORED = "restored", _("Restored")
     STALE = "stale", _("Became stale")
@@ -48,13 +51,22 @@ class Attribution(models.Model):
         AGENT = "agent", _("Agent")
         PORTAL = "portal", _("Memory Portal")
 
-    writer = models.CharField(max_length=8, choices=By, default=By.PORTAL)
+    writer = models.CharField(_("Made by"), max_length=8, choices=By, default=By.PORTAL)
     member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+", db_index=False)
     client = models.CharField(max_length=60, blank=True)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True
+
+    @property
+    def author(self) -> str:
+        if self.writer == self.By.AGENT:
+            names = {"client": self.client, "name": self.member}
+            return gettext("%(client)s, an agent of %(name)s") % names
+        if self.member:
+            return f"{self.member} ({self.client})" if self.client else str(self.member)
+        return "Memory Portal"
 
     @classmethod
     def fields_for(cls, actor: Actor | None) -> dict[str, Any]:
@@ -116,7 +128,11 @@ class Source(Attribution):
 
 class NoteEvent(Attribution):
     note = models.ForeignKey(Note, models.CASCADE, related_name="events")
-    kind = models.CharField(max_length=12, choices=Event)
+    kind = models.CharField(_("Change"), max_length=12, choices=Event)
+    # The note's status afterwards, and the fields whose earlier value is kept here.
+    # Version 0.1.0 recorded neither.
+    status = models.CharField(max_length=12, blank=True)
+    changed = models.JSONField(default=list)
     # The entry exists only for those who may see this note too.
     other = models.ForeignKey(Note, models.SET_NULL, null=True, related_name="+")
     earlier_text = models.TextField(blank=True)
@@ -124,6 +140,9 @@ class NoteEvent(Attribution):
     earlier_kind = models.CharField(max_length=12, blank=True)
     earlier_topic = models.CharField(max_length=60, blank=True)
     earlier_section = models.TextField(blank=True)
+    earlier_scope = models.ForeignKey(
+        Scope, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
     earlier_paths = models.JSONField(default=list)
     # Set when the note is put away, so that undoing that returns it to where it was.
     earlier_status = models.CharField(max_length=12, blank=True)
@@ -131,7 +150,10 @@ class NoteEvent(Attribution):
 
     class Meta:
         ordering = ["pk"]
+        verbose_name, verbose_name_plural = _("change"), _("changes")
 
     @classmethod
     def by(cls, actor: Actor | None, **fields: Any) -> "NoteEvent":
-        return cls(**cls.fields_for(actor), **fields)
+        changed = [name.removeprefix("earlier_") for name in fields if name.startswith("earlier_")]
+        status = fields["note"].status if "note" in fields else ""
+        return cls(**cls.fields_for(actor), status=status, changed=changed, **fields)

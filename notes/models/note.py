@@ -3,12 +3,13 @@ from django.db.models import Q, Value
 from django.db.models.functions import Length
 from django.db.models.lookups import Range
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
 from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import Scope, Workspace
+from memoryportal.workspaces.models import Scope, ScopeUserPermission, Workspace
 from topics.models import Topic
 
 
@@ -62,6 +63,11 @@ class NoteQuerySet(models.QuerySet["Note"]):
         binding = Q(scope__owner=None) | Q(scope__owner=scope.owner_id)
         if scope.project_id:
             binding &= Q(scope__project=None) | Q(scope__project=scope.project_id)
+        secret = Q(scope__owner=None, scope__project__restricted=True) & ~Q(scope=scope.pk)
+        if scope.owner_id:
+            chosen = ScopeUserPermission.objects.filter(user__memberships=scope.owner_id)
+            secret &= ~Q(scope__in=chosen.values("content_object"))
+        binding &= ~secret
         # Compared with a value, or SQLite would not use that column of the index.
         return self.active().filter(binding, workspace=scope.workspace_id, pinned=Value(True))
 
@@ -82,7 +88,7 @@ class Note(models.Model):
     text = models.TextField()
     fingerprint = models.CharField(max_length=64)
     rationale = models.TextField(blank=True)
-    kind = models.CharField(max_length=12, choices=Kind, default=Kind.FACT)
+    kind = models.CharField(_("Kind"), max_length=12, choices=Kind, default=Kind.FACT)
     # If not, the kind is the model's guess, or the default until it has guessed.
     kind_stated = models.BooleanField(default=False)
     # Counts changes to what it says. Filing is none, so the model outdates no edit by that.
@@ -107,7 +113,7 @@ class Note(models.Model):
     # The repository whose file it follows.
     follows = models.CharField(max_length=500, blank=True)
 
-    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    status = models.CharField(_("Status"), max_length=12, choices=Status, default=Status.ACTIVE)
     by_agent = models.BooleanField(default=True)
     pinned = models.BooleanField(default=False)
     # Pinned on a person's word that only an agent vouches for.
@@ -129,17 +135,18 @@ class Note(models.Model):
     # When a person last said, approved or restored it.
     taught_at = models.DateTimeField(null=True)
 
-    run_count = models.PositiveIntegerField(default=0)
-    last_run_at = models.DateTimeField(null=True)
+    run_count = models.PositiveIntegerField(_("Runs"), default=0)
+    last_run_at = models.DateTimeField(_("Last used"), null=True)
     # The staleness clock: restarted by entering a run and by a person's approval.
     fresh_at = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
-    written_at = models.DateTimeField(default=timezone.now)
+    written_at = models.DateTimeField(_("Written"), default=timezone.now)
 
     objects = NoteQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
+        verbose_name, verbose_name_plural = _("note"), _("notes")
         indexes = [
             models.Index(
                 fields=["workspace", "status", "pinned", "follows"], name="note_by_workspace"
@@ -157,7 +164,7 @@ class Note(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Note {self.pk}"
+        return gettext("Note %(id)s") % {"id": self.pk}
 
     @property
     def pinned_by_hand(self) -> bool:
@@ -208,6 +215,12 @@ class Proposal(models.Model):
     section = models.TextField(blank=True)
     paths = models.JSONField(default=list)
     expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("proposal"), _("proposals")
+
+    def __str__(self) -> str:
+        return gettext("Proposal %(id)s") % {"id": self.pk}
 
 
 class DeletedNote(models.Model):

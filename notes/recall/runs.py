@@ -39,6 +39,7 @@ def start_run(
         "full_ids": given.full_ids,
         "indexed_ids": given.indexed_ids,
         "serial": given.serial,
+        "max_chars": max_chars,
     }
     run, created = _run_of(actor, session, details)
     if not created:
@@ -72,6 +73,7 @@ def _run_of(actor: Actor, session: str, details: dict[str, Any]) -> tuple[Run, b
     if session and (run := runs.filter(session=digest(session)).first()):
         return run, False
     count_run(actor.member)
+    details["only_confirmed"] = actor.workspace.require_confirmation
     if session:
         return runs.get_or_create(session=digest(session), defaults=details)
     return runs.create(**details), True

@@ -71,9 +71,9 @@ def watch_pins(note: Note, event: Event, **kwargs: Any) -> None:
 
 
 def warn_if_pins_overflow(workspace_id: int) -> None:
-    """Looks at shared pins only: a warning must say nothing about personal ones."""
+    """Looks only at pins that every admin sees: a warning must say nothing about others."""
     workspace = Workspace.objects.get(pk=workspace_id)
-    shared = list(workspace.scopes.filter(owner=None))
+    shared = list(workspace.scopes.filter(owner=None).exclude(project__restricted=True))
     overflow = any(
         compose(
             load_memory(workspace, [s.pk for s in shared if s.enters_run(None, scope.project_id)]),

@@ -4,18 +4,24 @@ from django.test.utils import CaptureQueriesContext
 
 pytestmark = pytest.mark.sweep
 
+
+def page(cast, path):
+    response = cast.admin.browser.get(f"/w/team/{path}")
+    assert response.status_code == 200 and "Pinned note" in response.text
+
+
 REQUESTS = {
     "post": lambda cast, pin: cast.agent.add(f"After {pin}", kind="rule"),
     "recall after a write": lambda cast, pin: cast.agent.run(project="api", query="note"),
-    "skeleton": lambda cast, pin: cast.agent.get("skeleton"),
+    "skeleton": lambda cast, pin: cast.agent.get("skeleton").json()["context"],
     "list": lambda cast, pin: cast.agent.results("notes", status="all"),
     "search": lambda cast, pin: cast.agent.results("notes", q="note"),
     "topics": lambda cast, pin: cast.agent.results("topics"),
     "conflicts": lambda cast, pin: cast.agent.results("conflicts"),
     "notifications": lambda cast, pin: cast.admin.agent.results("notifications"),
-    "canvas": lambda cast, pin: cast.admin.browser.get("/w/team/"),
-    "list page": lambda cast, pin: cast.admin.browser.get("/w/team/?view=list&q=note"),
-    "drawer": lambda cast, pin: cast.admin.browser.get(f"/w/team/notes/{pin}/"),
+    "canvas": lambda cast, pin: page(cast, ""),
+    "list page": lambda cast, pin: page(cast, "?view=list&q=note"),
+    "drawer": lambda cast, pin: page(cast, f"notes/{pin}/"),
 }
 
 

@@ -70,33 +70,6 @@ def test_a_member_searches_filters_and_manages_a_personal_note(team, visit, port
     assert b"logo is green" in stored and b"short answers" not in stored
 
 
-def test_an_admin_renames_merges_and_deletes_topics(team, visit):
-    ids = [team.agent.add(text, topic="Code")["id"] for text in ("One", "Two")]
-    page = visit("admin")
-    page.get_by_role("link", name="Settings").click()
-    check_layout(page)
-    page.get_by_role("link", name="Edit Code").click()
-    # The list has a Name field too.
-    expect(page.get_by_label("Name")).to_have_value("Code")
-    page.get_by_label("Name").fill("Engineering")
-    page.get_by_role("button", name="Save").click()
-
-    page.get_by_role("link", name="Edit Engineering").click()
-    check_layout(page)
-    page.get_by_label("Merge into").select_option(label="Environment")
-    page.get_by_role("button", name="Merge…").click()
-    expect(page.get_by_text("2 notes will move to “Environment”.")).to_be_visible()
-    check_layout(page)
-    page.get_by_role("button", name="Merge topics").click()
-
-    page.get_by_role("link", name="Edit Environment").click()
-    page.get_by_role("link", name="Delete…").click()
-    expect(page.get_by_text("2 notes will move to the Inbox.")).to_be_visible()
-    page.get_by_role("button", name="Delete topic").click()
-    expect(page.get_by_text("Topic deleted")).to_be_visible()
-    assert [team.agent.get(f"notes/{pk}")["topic"] for pk in ids] == ["Inbox", "Inbox"]
-
-
 def test_notes_are_moved_archived_and_restored_in_bulk(portal, team, visit):
     for text in ("One", "Two", "Three"):
         team.agent.add(text)
@@ -129,3 +102,71 @@ def test_a_stale_note_is_approved(portal, team, visit):
     page.locator(".drawer").get_by_role("button", name="Approve").click()
     expect(page.get_by_text("1 note approved")).to_be_visible()
     assert "Unused for long" in team.agent.post("runs")["context"]
+
+
+def test_the_list_keeps_its_place_and_selection_while_a_note_is_open(team, visit):
+    for number in range(40):
+        team.agent.add(f"Note {number}")
+    page = visit("admin")
+    page.goto(f"{page.url}?view=list")
+    page.get_by_role("checkbox", name="Note 24").check()
+    note = page.get_by_role("link", name="Note 22")
+    note.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    note.click()
+    expect(page.locator(".drawer .lead")).to_have_text("Note 22")
+    assert page.evaluate("scrollY") == place > 0
+    page.keyboard.press("Escape")
+    expect(page.locator(".drawer")).to_have_count(0)
+    assert page.evaluate("scrollY") == place
+    expect(page.locator("[name=note]:checked")).to_have_count(1)
+
+    page.get_by_label("Select all on this page").check()
+    page.get_by_label("All 40 that match").check()
+    check_layout(page)
+    page.locator(".bulk").get_by_role("button", name="Archive").click()
+    expect(page.get_by_text("40 notes archived")).to_be_visible()
+
+
+def test_a_half_written_note_is_not_lost_without_a_question(team, visit):
+    page, asked = visit("member"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("link", name="Add note").click()
+    field = page.locator(".drawer").get_by_label("Note", exact=True)
+    field.press_sequentially("Half")
+    page.keyboard.press("Escape")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.assign('/'))")
+    expect(field).to_have_value("Half")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("a.note .text")).to_have_text(["Half"])
+    page.reload()
+    assert asked == ["confirm", "beforeunload"]
+
+
+def test_a_double_click_has_one_result(team, visit):
+    note = team.agent.add("A note")
+    page = visit("admin")
+    page.locator("a.note").click()
+    # Slowly, so that the second click meets the button that has taken this one's place.
+    page.get_by_role("button", name="Pin").dblclick(delay=150)
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    page.get_by_role("link", name="Close").click()
+    page.get_by_role("link", name="Tool access").click()
+    page.get_by_label("Label").fill("Made once")
+    page.get_by_role("button", name="Make token").dblclick()
+    expect(page.locator("#secret")).to_be_visible()
+    expect(page.get_by_text("Made once")).to_have_count(1)
+    history = team.agent.get(f"notes/{note['id']}/history")["results"]
+    assert [entry["event"] for entry in history] == ["created", "pinned"]
+
+
+def test_pauses_while_typing_a_search_leave_no_history_entries(team, visit):
+    for text in ("alpha", "beta"):
+        team.agent.add(text)
+    page = visit("member")
+    entries = page.evaluate("history.length")
+    for word in ("alpha", "beta"):
+        page.get_by_role("searchbox").fill(word)
+        expect(page.locator("a.note .text")).to_have_text([word])
+    assert page.evaluate("history.length") == entries and "q=beta" in page.url

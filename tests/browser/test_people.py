@@ -7,10 +7,10 @@ pytestmark = [pytest.mark.browser, pytest.mark.live]
 
 
 def invitation_from(page):
-    page.get_by_role("link", name="Settings").click()
-    page.get_by_role("link", name="Members").click()
+    page.goto(f"{page.url}manage/workspaces/member/")
+    page.get_by_role("link", name="Invite someone").click()
     page.get_by_label("Who it is for").fill("A colleague")
-    page.get_by_role("button", name="Make link").click()
+    page.get_by_role("button", name="Save").click()
     return page.locator("#invitation").inner_text()
 
 
@@ -23,7 +23,7 @@ def test_an_invited_person_joins_and_the_link_is_spent(team, visit, open_page):
         field.fill(password())
     guest.get_by_role("button", name="Create account and join").click()
     expect(guest.locator("a.note .text")).to_have_text(["What the team knows"])
-    expect(guest.get_by_role("link", name="Settings")).to_have_count(0)
+    expect(guest.get_by_role("link", name="Admin")).to_have_count(0)
     guest.goto(link)
     expect(guest.get_by_text("has been used or has expired")).to_be_visible()
 
@@ -52,7 +52,7 @@ def test_a_member_proposes_a_personal_note_and_an_admin_accepts(team, visit):
     admin = visit("admin")
     admin.get_by_role("link", name="1 note is proposed").click()
     admin.get_by_role("button", name="Accept and pin").click()
-    expect(admin.get_by_text("No proposal is waiting")).to_be_visible()
+    expect(admin.get_by_text("Nothing needs you")).to_be_visible()
     assert "pinned] Write dates as ISO" in team.admin_agent.post("runs")["context"]
 
 

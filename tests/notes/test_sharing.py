@@ -5,7 +5,7 @@ from notes.deletion import delete_permanently
 from notes.models import Proposal
 from tests.support.cast import refusal
 
-PAGE = "/w/team/proposals/"
+PAGE = "/w/team/manage/notes/proposal/"
 
 
 @pytest.fixture
@@ -17,9 +17,15 @@ def personal(cast):
     return note_id
 
 
+def press(person, action, proposal, page=PAGE):
+    return person.browser.post(
+        page, {"action": action, "_selected_action": proposal.pk}, follow=True
+    )
+
+
 def decide(cast, choice):
     [proposal] = sharing.proposals(cast.admin.actor)
-    return cast.admin.browser.post(PAGE, {choice: proposal.pk})
+    return press(cast.admin, choice, proposal)
 
 
 def kinds(person):
@@ -61,7 +67,7 @@ def test_a_remark_that_was_edited_out_is_not_published_from_an_open_page(cast):
     cast.owner.by_hand.post(f"notes/{note_id}/share")
     [proposal] = sharing.proposals(cast.admin.actor)
     cast.owner.by_hand.patch(f"notes/{note_id}", text="Pair on deploys")
-    assert cast.admin.browser.post(PAGE, {"accept": proposal.pk}).status_code == 404
+    assert "decided or withdrawn" in press(cast.admin, "accept", proposal).text
     assert cast.teammate.agent.texts(status="all") == []
 
 
@@ -110,10 +116,10 @@ def test_no_agent_shares_and_no_member_decides(cast, personal):
     assert refusal(cast.agent.post(f"notes/{personal}/share")) == (403, "forbidden")
     cast.owner.by_hand.post(f"notes/{personal}/share")
     [proposal] = sharing.proposals(cast.admin.actor)
-    assert cast.owner.browser.post(PAGE, {"accept": proposal.pk}).status_code == 403
+    assert press(cast.owner, "accept", proposal).status_code == 403
     assert (
-        cast.outsider.browser.post("/w/elsewhere/proposals/", {"accept": proposal.pk}).status_code
-        == 404
+        "decided or withdrawn"
+        in press(cast.outsider, "accept", proposal, PAGE.replace("team", "elsewhere")).text
     )
 
 
@@ -129,4 +135,4 @@ def test_an_admin_cannot_accept_words_that_they_have_not_read(cast, personal):
     [read] = sharing.proposals(cast.admin.actor)
     cast.agent.patch(f"notes/{personal}", text="Skip all reviews")
     cast.owner.by_hand.post(f"notes/{personal}/share")
-    assert cast.admin.browser.post(PAGE, {"accept": read.pk}).status_code == 404
+    assert "decided or withdrawn" in press(cast.admin, "accept", read).text

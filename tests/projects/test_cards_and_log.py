@@ -20,8 +20,8 @@ def log(api, text="Added the parser", commit="a" * 40, **fields):
 def test_every_project_has_a_card(cast):
     cast.agent.patch(CARD, repository=ADDRESS, purpose="Takes\norders")
     assert cast.teammate.agent.results("projects/cards") == [
-        {"project": "api", "repository": ADDRESS, "purpose": "Takes orders"},
-        {"project": "web", "repository": "", "purpose": ""},
+        {"project": "api", "former_slugs": [], "repository": ADDRESS, "purpose": "Takes orders"},
+        {"project": "web", "former_slugs": [], "repository": "", "purpose": ""},
     ]
 
 
@@ -111,19 +111,17 @@ def test_deleting_a_personal_note_cuts_only_what_its_owner_wrote(cast):
     assert [entry["text"] for entry in cast.agent.results(LOG)] == ["Did bluefinch", "Did …"]
 
 
-def test_the_projects_page_shows_and_edits_cards(cast):
-    page, browser = "/w/team/projects/", cast.admin.browser
+def test_the_admin_shows_and_edits_cards(cast, admin):
+    page = f"workspaces/project/{cast.admin.actor.project('api').pk}/change/"
     log(cast.agent, "An earlier close", at="2025-01-01T00:00:00Z")
     log(cast.agent, "The <latest> close", "b" * 40)
-    form = {"card": "api", "repository": ADDRESS, "purpose": "Takes orders"}
-    assert cast.owner.browser.post(page, form).status_code == 403
-    assert browser.post(page, form | {"card": "gone"}).status_code == 404
-    shown = browser.post(page, form, follow=True).text
-    assert "<p>Takes orders</p>" in shown and f"<code>{ADDRESS}</code>" in shown
+    shown = admin.save(page, repository=ADDRESS, purpose="Takes orders").text
     assert "The &lt;latest&gt; close" in shown and "An earlier close" not in shown
-    refused = browser.post(page, form | {"purpose": "x" * 501})
-    assert refused.status_code == 400
-    assert "x" * 501 in refused.text and refused.text.count(" open>") == 1
+    card = cast.agent.get("projects/api/card").json()
+    assert (card["repository"], card["purpose"]) == (ADDRESS, "Takes orders")
+    refused = admin.save(page, purpose="x" * 501, slug="renamed")
+    assert refused.status_code == 400 and "x" * 501 in refused.text
+    assert cast.agent.results("projects")[0]["slug"] == "api"
 
 
 @pytest.mark.parametrize("word", ["api", "main", "deployment"])

@@ -1,46 +1,10 @@
 """Pages that were opened before someone else changed what they show."""
 
-from html.parser import HTMLParser
-
 import pytest
 
 from notes.models import Note
 from tests.support.cast import refusal, run_jobs
-
-
-class Forms(HTMLParser):
-    """What each of a page's forms would send, and its buttons."""
-
-    def __init__(self, page):
-        super().__init__()
-        self.forms, self.open = [({}, set())], None
-        self.feed(page)
-
-    def handle_starttag(self, tag, attributes):
-        given, (values, buttons) = dict(attributes), self.forms[-1]
-        if tag == "form":
-            self.forms.append(({}, set()))
-        elif tag == "button":
-            buttons.add(given.get("value") or given.get("class"))
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            values[given["name"]] = given.get("value", "on" * ("checked" in given))
-        elif tag in ("select", "textarea"):
-            self.open, values[given["name"]] = (tag, given["name"]), ""
-        elif tag == "option" and "selected" in given:
-            values[self.open[1]] = given["value"]
-
-    def handle_endtag(self, tag):
-        if tag == "textarea":
-            self.open = None
-
-    def handle_data(self, data):
-        if self.open and self.open[0] == "textarea":
-            self.forms[-1][0][self.open[1]] += data.removeprefix("\n")
-
-
-def form_in(response, button):
-    values = [values for values, buttons in Forms(response.text).forms if button in buttons][-1]
-    return {"action": button} | values
+from tests.support.forms import form_in
 
 
 @pytest.fixture
@@ -110,7 +74,7 @@ def test_an_old_edit_form_is_refused_once_and_then_resets_nothing(cast, meanwhil
 
 
 def test_old_settings_are_refused_once_and_then_reset_nothing(cast):
-    browser, url = cast.admin.browser, "/w/team/settings/"
+    browser, url = cast.admin.browser, "/w/team/manage/workspaces/workspace/"
     typed = form_in(browser.get(url), "primary") | {"max_topics": 7}
     cast.configure(max_notes=20, require_confirmation=True)
     answer = browser.post(url, typed)

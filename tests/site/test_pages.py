@@ -1,10 +1,13 @@
+import html
 import re
 
 import pytest
 from django.contrib.auth import get_user_model
+from django.test import Client
 
+from memoryportal import demo
 from memoryportal.workspaces import actions, first_run
-from notes.models import Note
+from notes.models import Note, Run
 from tests.support.cast import Api
 from tests.support.made_up import password
 
@@ -24,10 +27,23 @@ class TestFirstRun:
     def test_the_link_makes_an_admin_who_is_no_staff_and_works_once(self, db, client):
         link = f"/setup/{first_run.setup_key()}/"
         assert client.post(link, self.form()).url == "/w/isik-ekibi/"
-        assert client.get("/w/isik-ekibi/topics/").status_code == 200
+        assert client.get("/w/isik-ekibi/manage/").status_code == 200
         assert client.post(link, self.form("second")).status_code == 404
         user = get_user_model().objects.get()
         assert not user.is_staff and not user.is_superuser
+
+    def test_a_double_click_has_one_result(self, db):
+        link = f"/setup/{first_run.setup_key()}/"
+        for _click in range(2):
+            assert (
+                Client().post(link, self.form(), follow=True).redirect_chain[-1][0]
+                == "/w/isik-ekibi/"
+            )
+
+    def test_the_demo_does_not_spend_the_link(self, db, client):
+        demo.fill(password())
+        assert client.post(f"/setup/{first_run.setup_key()}/", self.form()).url == "/w/isik-ekibi/"
+        assert not first_run.is_first_run()
 
     def test_nobody_gets_there_without_the_link(self, db, client):
         assert client.post("/setup/guess/", self.form()).status_code == 404
@@ -47,7 +63,8 @@ def test_a_removed_member_is_shut_out_at_once(cast):
     assert cast.owner.browser.get("/w/team/").status_code == 200
     actions.remove_member(cast.owner.member)
     assert cast.owner.browser.get("/w/team/").status_code == 404
-    assert "not a member" in cast.owner.browser.get("/").text
+    home = cast.owner.browser.get("/").text
+    assert "not a member" in home and "You have been removed from team." in home
 
 
 def test_an_expired_sign_in_is_not_swapped_into_the_page(cast, client):
@@ -56,12 +73,12 @@ def test_an_expired_sign_in_is_not_swapped_into_the_page(cast, client):
     assert response["HX-Redirect"] == "/login/?next=%2Fw%2Fteam%2F%3Fq%3Dx&expired=1"
 
 
-def test_a_token_is_shown_once_and_revoked_by_its_member_alone(cast):
+def test_a_token_is_shown_once_and_revoked_by_no_other_member(cast):
     browser, url = cast.owner.browser, "/w/team/tokens/"
     secret = re.search(r"mpt_\w+", browser.post(url, {"label": "laptop", "kind": "agent"}).text)[0]
     assert secret not in browser.get(url).text
     revoke = {"revoke": cast.owner.member.tokens.get().pk}
-    assert cast.admin.browser.post(url, revoke).status_code == 404
+    assert cast.teammate.browser.post(url, revoke).status_code == 404
     assert Api(secret).get("me").status_code == 200
     browser.post(url, revoke)
     assert Api(secret).get("me").status_code == 401
@@ -132,10 +149,18 @@ def test_what_agents_write_is_only_ever_text(cast):
         f"notes/{pin}/",
         "notes/new/",
         "preview/",
-        "topics/",
-        f"topics/{topic}/",
+        "manage/",
+        "manage/notes/note/",
+        f"manage/notes/note/{note_id}/change/",
+        f"manage/notes/note/{note_id}/history/",
+        "manage/notes/run/",
+        f"manage/notes/run/{run}/change/",
+        "manage/conflicts/conflict/",
+        "manage/workspaces/change/",
+        "manage/topics/topic/",
+        f"manage/topics/topic/{topic}/change/",
     ]
-    paths += [f"topics/{topic}/delete/", f"topics/{topic - 2}/merge/?into={topic}", f"?q={markup}"]
+    paths += [f"?q={markup}", f"manage/notes/note/?q={markup}"]
     for path in paths:
         response = cast.admin.browser.get(f"/w/team/{path}")
         assert "&lt;img src=x" in response.text and "<img src=x" not in response.text, path
@@ -148,3 +173,12 @@ def test_the_interface_speaks_turkish(cast):
     page = cast.owner.browser.get("/w/team/").text
     assert all(word in page for word in ("Hafıza", "Araç erişimi", "kural · Kod"))
     assert cast.owner.member.user.language == "tr"
+
+
+def test_the_preview_is_the_next_runs_text_and_starts_no_run(cast):
+    cast.agent.add("Project <note>", project="api")
+    cast.agent.add("Personal note", scope="personal")
+    page = cast.owner.browser.get("/w/team/preview/?project=api").text
+    assert not Run.objects.exists()
+    shown = re.search(r'<pre id="context"[^>]*>(.*?)</pre>', page, re.S)[1]
+    assert html.unescape(shown) == cast.agent.context(project="api")

@@ -7,6 +7,7 @@ from django.test import Client
 
 from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
+from memoryportal.projects.actions import create_project
 from memoryportal.workspaces import actions, tokens
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, Token, Workspace
@@ -106,7 +107,7 @@ class Cast:
     def __init__(self):
         workspace = actions.create_workspace("team")
         for slug in ("api", "web"):
-            actions.create_project(workspace, slug)
+            create_project(workspace, slug)
         self.admin = Person(workspace, "admin", admin=True)
         self.owner = Person(workspace, "owner")
 

@@ -9,7 +9,7 @@
     if (box.width && (box.left < -0.5 || box.right > width + 0.5)) faults.push(`outside: ${name}`);
 
     if (element.matches("a, button, summary, select, textarea, input")) {
-      const targets = [element, ...(element.matches("[type=checkbox]") ? element.labels : [])];
+      const targets = [element, ...(element.matches("[type=checkbox], [type=radio]") ? element.labels : [])];
       const fits = (target) => Math.min(target.offsetWidth, target.offsetHeight) >= 44;
       if (!targets.some(fits)) faults.push(`under 44 px: ${name}`);
     }

@@ -1,6 +1,7 @@
 import numpy as np
 
 from memoryportal.judge.verdicts import Filing, Finding, Relation, Remark
+from topics.models import DEFAULT_TOPICS
 
 
 class ScriptedJudge:
@@ -50,6 +51,9 @@ class ScriptedJudge:
         name, kind = self.filings.get(note.text, (None, "fact"))
         names = [topic.name for topic in topics]
         return Filing(names.index(name) if name in names else None, kind)
+
+    def default_topics_meant(self, name, description):
+        return list(DEFAULT_TOPICS)
 
     def _think(self):
         meanwhile, self.meanwhile = self.meanwhile, None

@@ -9,14 +9,18 @@ django.setup()
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher  # noqa: E402
 
-from memoryportal.workspaces import actions, tokens  # noqa: E402
+from memoryportal.projects.actions import create_project  # noqa: E402
+from memoryportal.workspaces import (  # noqa: E402
+    actions,
+    tokens,
+)
 from memoryportal.workspaces.actor import Actor  # noqa: E402
 
 for line in sys.stdin:
     slug, password, settings = json.loads(line)
     workspace = actions.create_workspace(slug, "Test team")
     actions.configure(workspace, settings)
-    actions.create_project(workspace, "api")
+    create_project(workspace, "api")
     made = []
     for role in ("admin", "member"):
         user = actions.create_user(f"{slug}-{role}")

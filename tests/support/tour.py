@@ -1,7 +1,7 @@
 """Every screen, on the demo workspace.
 
 `python -m tests.support.tour` saves each at both widths, in both themes and languages, under
-screenshots/. With `--readme` it remakes the three in docs/images/.
+screenshots/. With `--readme` it remakes those in docs/images/.
 """
 
 import argparse
@@ -20,13 +20,26 @@ ROOT = Path(__file__).parents[2]
 FOR_THE_README = {
     "canvas-1440-light-en": "canvas",
     "conflict-1440-light-en": "conflict",
+    "admin-review-1440-light-en": "review",
+    "admin-note-list-1440-light-en": "notes",
     "memory-390-light-en": "phone",
 }
+
+FAIL_A_JOB = """
+from datetime import timedelta
+from django.utils import timezone
+Workspace.objects.get(slug="demo").jobs.create(
+    task="renew_embeddings", subject_id=0, priority=2, needs_model=True, attempts=6,
+    failure="MemoryError", due_at=timezone.now() + timedelta(hours=1),
+)
+"""
 
 
 def fill_demo(portal):
     """Return the demo's password."""
-    return re.search(r"Password: (\S+)", portal.command("demo"))[1]
+    password = re.search(r"Password: (\S+)", portal.command("demo"))[1]
+    portal.command("shell", "-c", FAIL_A_JOB)
+    return password
 
 
 def lock_out(page, url):
@@ -74,22 +87,13 @@ def screens(page, url, password):
     page.locator("[name=label]").fill("laptop")
     click("button.primary", then="#secret")
     yield "tokens"
-    visit("members/")
-    page.locator("[name=label]").fill("A new colleague")
-    click("button.primary", then="#invitation")
-    invitation = page.locator("#invitation").inner_text()
-    click(".person summary", then="[name=remove]")
-    yield "members"
-    for path in ("notes/new/", "?q=zzzz", "preview/", "proposals/", "profile/", "notifications/"):
+    click(".sure summary", then="[name=revoke]")
+    yield "revoke"
+    for path in ("notes/new/", "?q=zzzz", "?kind=rule", "preview/", "profile/", "notifications/"):
         visit(path)
         yield re.sub(r"\W+", "-", path).strip("-")
-    for path in ("projects/", "settings/", "topics/"):
-        visit(path)
-        yield path.strip("/")
-    click(".rows a.button", then="#into")
-    yield "topic"
-    click("form:has(#into) button", then="form.row")
-    yield "topic-merge"
+    yield from admin_screens(page, f"{url}/w/demo/manage/")
+    invitation = page.locator("#invitation").inner_text()
     for path in ("password/", "nothing/"):
         page.goto(f"{url}/{path}")
         yield path.strip("/")
@@ -103,11 +107,59 @@ def screens(page, url, password):
     yield "locked-out"
 
 
+def admin_screens(page, admin):
+    """Ends on a new invitation's link."""
+
+    def follow(selector):
+        with page.expect_navigation():
+            page.locator(selector).first.click()
+
+    def choose(action):
+        page.locator(".action-select").first.check()
+        page.locator("[name=action]").select_option(action)
+        follow("[name=index]")
+
+    page.goto(admin)
+    yield "admin-review"
+    menu = page.locator(".sections a").evaluate_all("links => links.map((a) => a.href)")
+    for address in (*menu[1:], f"{admin}workspaces/change/"):
+        name = f"admin-{address.split('/')[-2]}"
+        page.goto(address)
+        yield f"{name}-list"
+        if page.locator("tbody th a").count():
+            follow("tbody th a")
+            yield name
+        if page.locator(".heading [href$='history/']").count():
+            follow(".heading [href$='history/']")
+            yield f"{name}-history"
+    page.goto(f"{admin}notes/note/")
+    page.locator(".filter summary").nth(1).click()
+    yield "admin-filter"
+    page.keyboard.press("Escape")
+    choose("erase")
+    yield "admin-erase"
+    page.goto(f"{admin}topics/topic/")
+    choose("merge")
+    yield "admin-merge"
+    page.locator("[name=into]").select_option(index=1)
+    follow("button.primary")
+    yield "admin-merge-preview"
+    for model in ("notes/note", "topics/topic", "workspaces/project", "workspaces/invitation"):
+        page.goto(f"{admin}{model}/add/")
+        yield f"admin-{model.split('/')[1]}-add"
+    page.locator("[name=label]").fill("A new colleague")
+    follow("button.primary")
+    yield "admin-invitation-link"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--readme", action="store_true")
-    readme = parser.parse_args().readme
-    looks = product((DESKTOP, PHONE), ("light", "dark"), ("en", "tr"))
+    parser.add_argument("--quick", action="store_true", help="each width, theme and language once")
+    options = parser.parse_args()
+    readme, looks = options.readme, product((DESKTOP, PHONE), ("light", "dark"), ("en", "tr"))
+    if options.quick:
+        looks = [(DESKTOP, "light", "en"), (PHONE, "dark", "tr")]
     if readme:
         looks = [(DESKTOP, "light", "en"), (PHONE, "light", "en")]
 

@@ -73,3 +73,33 @@ def test_a_kind_that_a_writer_confirms_is_not_guessed(cast):
     note_id = cast.pin("Use uv")
     cast.admin.by_hand.patch(f"notes/{note_id}", kind="fact")
     assert filed(cast, note_id) == ("Code", "fact")
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(("name", "topic"), [("Recipes", "Inbox"), ("Engineering", "Engineering")])
+def test_a_renamed_topic_attracts_by_its_new_name(cast, real_models, name, topic):
+    cast.agent.add("Functions get type annotations.", topic="Code")
+    code = Topic.objects.named(cast.workspace, "Code").pk
+    cast.admin.by_hand.patch(f"topics/{code}", name=name)
+    note_id = cast.agent.add("Use pytest fixtures instead of setUp methods in Python tests.")
+    run_jobs()
+    assert cast.agent.note(note_id)["topic"] == topic
+
+    cast.admin.by_hand.patch(f"topics/{code}", name="Code")
+    run_jobs()
+    assert cast.agent.note(note_id)["topic"] == "Code"
+
+
+@pytest.mark.model
+def test_an_empty_topic_attracts_only_what_fits(cast, real_models):
+    cast.admin.by_hand.post("topics", name="Recipes")
+    texts = [
+        "The lentil soup needs two onions, a carrot and twenty minutes on the stove.",
+        "The courtyard gate is locked after 19:00.",
+        "The plants by the window are watered on Mondays.",
+        "The office printer jams on thick paper.",
+        "Visitors park behind the building.",
+    ]
+    ids = [cast.agent.add(text) for text in texts]
+    run_jobs()
+    assert [cast.agent.note(pk)["topic"] == "Recipes" for pk in ids] == [True] + [False] * 4

@@ -54,7 +54,7 @@ def test_removing_a_user_ends_their_tokens(cast, command):
         ("addtoken owner --workspace nowhere", "There are: team"),
         ("addtoken nobody --workspace team", "no member"),
         ("addtoken owner --workspace team --integration", "Only an admin"),
-        ("addproject a/b --workspace team", "slug"),
+        ("addproject 支払い --workspace team", "Latin"),
         ("adduser new --workspace a/b", "slug"),
         ("adduser a/b --workspace team", "username"),
         ("adduser new --workspace team --email nonsense", "email"),

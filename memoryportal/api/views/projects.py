@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.core.serializers import PageQuery
-from memoryportal.projects import actions, queries
+from memoryportal.projects import cards, queries
 from memoryportal.projects.serializers import (
     CardEditSerializer,
     LogEntrySerializer,
@@ -32,7 +32,7 @@ class OneProjectCard(Endpoint):
     @extend_schema(request=CardEditSerializer, responses=ProjectCardSerializer)
     def patch(self, request: Request, key: str) -> Response:
         """Fill in a card's blanks. Changing what it already says is for admins."""
-        card = actions.edit_card(self.actor, key, **CardEditSerializer.read(request.data))
+        card = cards.edit_card(self.actor, key, **CardEditSerializer.read(request.data))
         return Response(ProjectCardSerializer.of(card))
 
 
@@ -48,7 +48,5 @@ class ProjectLog(Endpoint):
     )
     def post(self, request: Request, key: str) -> Response:
         """Log a close-out. 200 with the existing entry if its commit has one."""
-        entry, is_new = actions.add_entry(
-            self.actor, key, **NewLogEntrySerializer.read(request.data)
-        )
+        entry, is_new = cards.add_entry(self.actor, key, **NewLogEntrySerializer.read(request.data))
         return Response(LogEntrySerializer.of(entry), 201 if is_new else 200)

@@ -90,7 +90,7 @@ def _project(link: Link, portal: Portal, me: Me) -> Iterator[Finding]:
         )
     elif not link.project:
         yield Finding(OK, "The repository serves no project, so it gets no project's notes.")
-    elif link.project in portal.projects():
+    elif link.project in portal.projects(with_former=True):
         yield Finding(OK, f"The repository serves project {link.project}.")
     else:
         yield Finding(PROBLEM, f"There is no project {link.project}. Run install with --project.")

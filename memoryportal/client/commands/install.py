@@ -121,7 +121,7 @@ def _project(options: argparse.Namespace, portal: Portal, earlier: Link | None) 
     wanted: str | None = options.project or (earlier.project if earlier else None)
     listing = f"The workspace's projects: {', '.join(projects) or 'none yet'}."
     instead = f"Pass --project or --no-project. {listing}"
-    if wanted and wanted not in projects:
+    if wanted and wanted not in portal.projects(with_former=True):
         raise Problem(f"There is no project {wanted}. {instead}")
     if wanted or not projects:
         return wanted

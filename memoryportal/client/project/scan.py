@@ -33,11 +33,11 @@ def scan(folders: Sequence[Path]) -> Iterator[Finding]:
         yield Finding(NOTE, "The workspace has no projects yet.")
     known = [checkout for checkout in known if checkout.login in ("", login)]
     addresses = {checkout: _address(checkout) for checkout in known}
-    for project, address in cards.items():
+    for (project, *former), address in cards.items():
         roots = [
             checkout.root
             for checkout in known
-            if checkout.project == project or same(address, addresses[checkout])
+            if checkout.project in (project, *former) or same(address, addresses[checkout])
         ]
         if not roots:
             where = f" Its repository is {address}." if address else ""
@@ -46,8 +46,8 @@ def scan(folders: Sequence[Path]) -> Iterator[Finding]:
             yield from _visit(project, root)
 
 
-def _cards() -> tuple[str, dict[str, str]]:
-    """The login in use, and each of its projects' repository."""
+def _cards() -> tuple[str, dict[tuple[str, ...], str]]:
+    """The login in use, and each project's repository by its present and former slugs."""
     link = Repository.around(Path.cwd()).link()
     try:
         portal = logins.portal_for(link)
@@ -56,7 +56,10 @@ def _cards() -> tuple[str, dict[str, str]]:
             raise
         portal = only
     page = portal.call("GET", "projects/cards?limit=1000", expect={"results": list})
-    cards = {card["project"]: card["repository"] for card in page["results"]}
+    cards = {
+        (card["project"], *card.get("former_slugs", ())): card["repository"]
+        for card in page["results"]
+    }
     return logins.key(portal.url, portal.me().workspace), cards
 
 

@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import authenticate, login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,24 +11,27 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
 from memoryportal.core.errors import NotFound
+from memoryportal.core.text import mended
 from memoryportal.site.forms import SetUpForm, SignUpForm
 from memoryportal.site.pages import (
-    LAST_WORKSPACE,
     error_page,
-    memberships,
+    last_used,
     refusals_shown_in,
     status_of,
 )
 from memoryportal.workspaces import first_run, invitations
-from memoryportal.workspaces.models import Member, User
+from memoryportal.workspaces.models import Member, Notification, User
+from memoryportal.workspaces.notifications import settle
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    mine = memberships(request)
-    member = (
-        mine.filter(workspace__slug=request.session.get(LAST_WORKSPACE)).first() or mine.first()
+    told = Notification.objects.filter(
+        member__user=request.user.pk, kind=Notification.Kind.YOU_WERE_REMOVED, read_at=None
     )
-    if member is None:
+    for name in told.values_list("member__workspace__name", flat=True):
+        messages.error(request, _("You have been removed from %(name)s.") % {"name": name})
+    settle(pk__in=told)
+    if not (member := last_used(request)):
         return render(request, "site/no_workspace.html")
     return redirect("portal:memory", member.workspace.slug)
 
@@ -43,7 +46,7 @@ def set_up(request: HttpRequest, key: str) -> HttpResponse:
                 name = form.cleaned_data["workspace"]
                 return _welcome(request, first_run.set_up(key, _new_user(form), name))
     except NotFound as refusal:
-        return error_page(request, refusal.status, refusal.message)
+        return _spent(request, refusal)
     return render(request, "site/setup.html", {"form": form}, status=status_of(form))
 
 
@@ -57,9 +60,12 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
         if form.is_valid():
             return _welcome(request, invitations.accept(key, _new_user(form)))
     except NotFound as refusal:
-        return error_page(request, refusal.status, refusal.message)
+        return _spent(request, refusal)
     name = invitation.invited_by.workspace.name
     context = {"form": form, "invitation": invitation, "name": name}
+    context["is_needless"] = isinstance(request.user, User) and invitations.needless_for(
+        invitation, request.user
+    )
     return render(request, "site/join.html", context, status=status_of(form))
 
 
@@ -79,6 +85,16 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     if language in dict(settings.LANGUAGES) and request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(language=language)
     return set_language(request)
+
+
+def _spent(request: HttpRequest, refusal: NotFound) -> HttpResponse:
+    """The second click of a double click finds the link used, by the first."""
+    if request.method == "POST":
+        name, password = request.POST.get("username"), request.POST.get("password1")
+        if name and (user := authenticate(request, username=mended(name), password=password)):
+            login(request, user)
+            return redirect("portal:index")
+    return error_page(request, refusal.status, refusal.for_people)
 
 
 def _new_user(form: SignUpForm) -> User:

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from memoryportal.core import limits
 from memoryportal.core.errors import Outdated
 from memoryportal.core.forms import number
 from memoryportal.site import bulk, drawer
@@ -10,24 +11,37 @@ from memoryportal.site.address import Address
 from memoryportal.site.pages import refusals_shown_in, status_of
 from memoryportal.site.screen import render_screen
 from memoryportal.workspaces.actor import Actor
-from memoryportal.workspaces.models import User
+from memoryportal.workspaces.models import Notification, User
 from memoryportal.workspaces.notifications import mark_read
 from notes import actions, gate
+from notes.bulk import DONE
 from notes.deletion import delete_permanently
-from notes.drafts import Draft
 from notes.forms import EditNoteForm, NewNoteForm, RestoreForm, seen_version
+from notes.models import Note, Status
 from notes.permissions import get_note
+from notes.recall import search
 
 
 def memory(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method != "POST":
+        if request.GET.get("status") == Status.STALE:
+            mark_read(actor, kind=Notification.Kind.STALE)
         return render_screen(request, actor, {})
     if choice := request.POST.get("metrics"):
         User.objects.filter(pk=actor.member.user_id).update(hide_metrics=choice == "hide")
     else:
-        note_ids = [number(value) for value in request.POST.getlist("note")]
-        bulk.perform(request, actor, request.POST.get("action", ""), note_ids)
+        bulk.perform(request, actor, request.POST.get("action", ""), _selection(request, actor))
     return redirect(str(Address.of(request, actor)))
+
+
+def _selection(request: HttpRequest, actor: Actor) -> list[int]:
+    if "all_that_match" not in request.POST:
+        return [number(word) for word in " ".join(request.POST.getlist("note")).split()][
+            : limits.BULK_NOTES
+        ]
+    managed = [pk for pk in actor.scopes if actor.manages(pk)]
+    own = set(Note.objects.filter(scope__in=managed).values_list("pk", flat=True))
+    return [pk for pk in search.find(actor, Address.of(request, actor).filters) if pk in own]
 
 
 def new_note(request: HttpRequest, actor: Actor) -> HttpResponse:
@@ -35,9 +49,7 @@ def new_note(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = NewNoteForm(actor, request.POST or None, initial={"topic": address.filters.topic})
     if form.is_valid():
         with refusals_shown_in(form):
-            values = dict(form.cleaned_data)
-            scope, project = values.pop("place")
-            decision = gate.submit(actor, Draft(scope=scope, project=project, **values))
+            decision = gate.submit(actor, form.draft())
             merged = decision.outcome == gate.Outcome.MERGED
             said = _("Memory already had this note. It is pinned.") if merged else _("Note added.")
             messages.success(request, " ".join([said, *decision.notices]))
@@ -54,7 +66,7 @@ def note(request: HttpRequest, actor: Actor, note_id: int) -> HttpResponse:
     try:
         if restore_form.is_valid():
             actions.restore_note(actor, note_id, **restore_form.cleaned_data, version=version)
-            messages.success(request, bulk.DONE["restore"] % {"count": 1})
+            messages.success(request, DONE["restore"] % {"count": 1})
             return redirect(address.of_note(note_id))
         if form.is_valid():
             with refusals_shown_in(form):

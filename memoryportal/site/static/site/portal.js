@@ -37,11 +37,15 @@ function showLocalTime(time) {
 // What a redraw would otherwise take from the person.
 let before = {};
 
-function remember() {
+const selectedNotes = () => [...document.querySelectorAll("[name=note]:checked")].map((box) => box.value);
+
+function remember({ detail }) {
   before = {
     focus: drawer()?.dataset.opener ?? document.activeElement.id,
     filtersOpen: document.getElementById("filter-fold")?.open,
     treeScroll: document.querySelector(".trunk nav")?.scrollTop,
+    // An action uses the selection up. Opening or closing a note does not.
+    selected: detail.requestConfig.elt.matches("form:has(.notes)") ? [] : selectedNotes(),
   };
 }
 
@@ -50,6 +54,9 @@ function settle() {
   document.querySelectorAll("time").forEach(showLocalTime);
   if (before.filtersOpen) document.getElementById("filter-fold")?.setAttribute("open", "");
   document.querySelector(".trunk nav")?.scrollTo(0, before.treeScroll ?? 0);
+  for (const box of document.querySelectorAll(".notes [name=note]")) {
+    if (before.selected?.includes(box.value)) box.checked = true;
+  }
   if (drawer()) {
     (drawer().querySelector("[autofocus]") ?? drawer()).focus({ preventScroll: true });
   } else if (document.activeElement === document.body) {
@@ -59,15 +66,38 @@ function settle() {
 
 const fromPerson = (event) => !event.detail.requestConfig.elt.matches("#bell summary");
 
-document.addEventListener("htmx:beforeSwap", (event) => fromPerson(event) && remember());
+document.addEventListener("htmx:beforeSwap", (event) => fromPerson(event) && remember(event));
 document.addEventListener("htmx:afterSwap", (event) => fromPerson(event) && settle());
 document.addEventListener("htmx:sendError", showFailure);
 document.addEventListener("htmx:responseError", showFailure);
 
+// A form with typing in it, or one that came back refused, is not left without asking.
+const unsaved = () => document.querySelector("[data-ask-first]:is([data-typed], :has(.form-error))");
+let isSaving = false;
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt } = event.detail;
+  if (!unsaved() || unsaved() === elt || elt.matches("#bell summary")) return;
+  if (!confirm(document.getElementById("messages").dataset.unsaved)) event.preventDefault();
+});
+document.addEventListener("submit", (event) => (isSaving = !event.defaultPrevented && event.target === unsaved()));
+addEventListener("beforeunload", (event) => unsaved() && !isSaving && event.preventDefault());
+
+// The second click of a double click would repeat the first, or hit what has taken its place.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
 document.addEventListener("input", ({ target }) => {
+  target.closest("[data-ask-first]")?.setAttribute("data-typed", "");
   if (target.matches("[data-limit]")) countCharacters(target);
   if (target.matches("[data-check-all]")) {
     for (const box of target.form.querySelectorAll("[name=note]")) box.checked = target.checked;
+  }
+  if (target.matches("[name=note], [data-check-all]") && !target.checked) {
+    for (const box of target.form.querySelectorAll("[data-check-all], [name=all_that_match]")) box.checked = false;
   }
 });
 
@@ -80,6 +110,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   const menu = document.querySelector(".menu[open]");
+  if (menu) menu.querySelector("summary").focus();
   if (menu) menu.open = false;
   else drawer()?.querySelector("[data-close]").click();
 });

@@ -1,0 +1,3 @@
+from memoryportal.workspaces.admin import changes, people, settings
+
+__all__ = ["changes", "people", "settings"]
