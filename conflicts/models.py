@@ -93,4 +93,7 @@ class Doubt(Link):
         verbose_name_plural = _("possible contradictions")
 
     def __str__(self) -> str:
-        return f"#{self.target_id} · #{self.origin_id}"
+        return gettext("Notes %(one)s and %(other)s") % {
+            "one": self.target_id,
+            "other": self.origin_id,
+        }

@@ -15,6 +15,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
@@ -68,6 +69,10 @@ class PortalAdmin(admin.ModelAdmin[M]):
     # The query that lifts its list's default filter, so that an action finds any row.
     all_rows = ""
 
+    # What a search for "#12" looks at.
+    id_field = "pk"
+
+    ordering = ["-pk"]
     list_per_page = 50
     list_max_show_all = 0
     paginator = ForgivingPaginator
@@ -115,7 +120,7 @@ class PortalAdmin(admin.ModelAdmin[M]):
         return [pattern for pattern in super().get_urls() if pattern.name in names]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
-        return self.visible(actor_of(request)).order_by(*self.get_ordering(request) or ["-pk"])
+        return self.visible(actor_of(request)).order_by(*self.get_ordering(request))
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> M:
         if not (row := self.get_queryset(request).filter(pk=number(object_id)).first()):
@@ -130,7 +135,7 @@ class PortalAdmin(admin.ModelAdmin[M]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str
     ) -> tuple[QuerySet[M], bool]:
-        return search.containing(queryset, list(self.search_fields), search_term), False
+        return search.containing(queryset, self.search_fields, search_term, self.id_field), False
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return Rows
@@ -151,7 +156,11 @@ class PortalAdmin(admin.ModelAdmin[M]):
         for name, value in chosen.items():
             query[name] = value
         request.GET = query  # type: ignore[assignment]
-        context = {"title": _("History: %s") % row, "current": self.key, "is_history": True}
+        context = {
+            "title": _("History: %s") % _name_of(row),
+            "current": self.key,
+            "is_history": True,
+        }
         return self.admin_site.get_model_admin(model).changelist_view(request, context)
 
     # Rights. The site has let only an admin in, and the actions check again.
@@ -204,9 +213,10 @@ class PortalAdmin(admin.ModelAdmin[M]):
     ) -> HttpResponse:
         context |= {"current": self.key, "list_url": self.url, "model_admin": self}
         context["managed"] = actor_of(request).shared_scopes
+        context["title"] = capfirst(context["title"])
         if row := context["original"]:
             labels = dict(self.get_action_choices(request))
-            context["title"] = context.get("heading") or getattr(row, "label", "") or str(row)
+            context["title"] = context.get("heading") or _name_of(row)
             context["buttons"] = [(name, labels[name]) for name in self.buttons(row)]
             context["seen"] = self._versions(row)
         response = super().render_change_form(request, context, *args, **kwargs)
@@ -279,6 +289,10 @@ class PortalAdmin(admin.ModelAdmin[M]):
             messages.error(request, reason)
         if len(refused) < len(rows):
             messages.success(request, done)
+
+
+def _name_of(row: Model) -> str:
+    return getattr(row, "label", "") or str(row)
 
 
 def _refusal(request: HttpRequest) -> Refusal | None:

@@ -46,10 +46,12 @@ class ContainsFolded(Lookup[str]):
         )
 
 
-def containing(rows: QuerySet[M], fields: Sequence[str], typed: str) -> QuerySet[M]:
+def containing(
+    rows: QuerySet[M], fields: Sequence[str], typed: str, id_field: str = "pk"
+) -> QuerySet[M]:
     """An id, written as #12, finds that row."""
     if found := re.fullmatch(r"\s*#([0-9]{1,15})\s*", typed):
-        return rows.filter(pk=found[1])
+        return rows.filter(**{id_field: found[1]})
     for word in normalized("NFC", typed[: limits.QUERY]).split()[: limits.SEARCH_WORDS]:
         lookups = (ContainsFolded(F(field), word[: limits.SEARCH_WORD]) for field in fields)
         rows = rows.filter(Q(*lookups, _connector=Q.OR))

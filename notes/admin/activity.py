@@ -26,6 +26,7 @@ class OneNote(filters.Filter):
 class ActivityAdmin(PortalAdmin[NoteEvent]):
     pages = ("changelist",)
     change_list_template = "admin/activity.html"
+    id_field = "note"
     actions = None
     list_display = ["subject", "change", "who", "when"]
     list_display_links = None

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import tour
-from tests.support.browser import DESKTOP, PHONE, check_layout
+from tests.support.browser import DESKTOP, LAYOUT_FAULTS, PHONE
 
 pytestmark = [pytest.mark.browser, pytest.mark.live]
 
@@ -28,8 +28,7 @@ def test_it_fits_and_axe_finds_nothing_serious(
     page = open_page(color_scheme=theme, locale=language)
     findings = {}
     for screen in tour.screens(page, portal.url, password):
-        check_layout(page)
         page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
-        findings[screen] = page.evaluate(SERIOUS_FINDINGS)
-    assert len(findings) > 20
+        findings[screen] = page.evaluate(LAYOUT_FAULTS) + page.evaluate(SERIOUS_FINDINGS)
+    assert len(findings) > 60
     assert {screen: found for screen, found in findings.items() if found} == {}

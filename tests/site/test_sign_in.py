@@ -6,7 +6,6 @@ from axes.models import AccessAttempt
 from django.test import Client
 from django.utils import timezone
 
-from memoryportal.workspaces import actions
 from tests.support.cast import run_jobs
 from tests.support.made_up import password
 from tests.support.tables import tables_holding
@@ -96,7 +95,8 @@ def test_a_mailed_link_sets_a_password_once(cast, client, mailoutbox):
 
 
 def test_the_answer_does_not_tell_who_has_an_account(cast, mailoutbox):
-    actions.remove_member(cast.owner.member)
+    cast.owner.user.is_active = False
+    cast.owner.user.save(update_fields=["is_active"])
     for email in ("owner@example.com", "nobody@example.com"):
         assert ask_for_link(email).url == "/password/reset/sent/"
     assert ask_for_link("").status_code == 400

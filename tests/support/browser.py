@@ -17,4 +17,5 @@ def sign_in(page, url, username, password):
 
 
 def check_layout(page):
-    assert page.evaluate(LAYOUT_FAULTS) == [], page.url
+    faults = page.evaluate(LAYOUT_FAULTS)
+    assert not faults, (page.url, faults[:5])
