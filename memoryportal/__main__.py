@@ -8,15 +8,16 @@ from django.core.management import execute_from_command_line
 USAGE = """\
 Usage: memoryportal COMMAND [--help]
 
-  serve        Start the portal: web and worker.
-  demo         Fill a sample workspace to look at.
-  adduser      Add a person to a workspace, creating either if new.
-  removeuser   Take a person out of a workspace and end their tokens.
-  addproject   Add a project to a workspace.
-  addtoken     Make a token and print it.
-  configure    Show or change a workspace's settings.
-  backup       Write all data to one file, while the portal runs.
-  restore      Replace all data with a backup's.
+  serve            Start the portal: web and worker.
+  demo             Fill a sample workspace to look at.
+  adduser          Add a person to a workspace, creating either if new.
+  removeuser       Take a person out of a workspace and end their tokens.
+  addproject       Add a project to a workspace.
+  addtoken         Make a token and print it.
+  restrictproject  Say which members see a project.
+  configure        Show or change a workspace's settings.
+  backup           Write all data to one file, while the portal runs.
+  restore          Replace all data with a backup's.
 
 Django's own commands work too, such as changepassword; `memoryportal help` lists them."""
 

@@ -34,8 +34,8 @@ class Browser:
         slug = self.team.slug
         fill = f"from tests.support.busy import fill; fill({slug!r}, {size})"
         portal.command("shell", "--pythonpath", ROOT, "-c", fill)
-        key = portal.command("shell", "-v0", "-c", SIGN_IN.format(name=f"{slug}-admin")).strip()
-        self.root, self.headers = f"/w/{slug}/manage/", {"Cookie": f"memoryportal_session={key}"}
+        cookie = portal.command("shell", "-v0", "-c", SIGN_IN.format(name=f"{slug}-admin")).strip()
+        self.root, self.headers = f"/w/{slug}/manage/", {"Cookie": cookie}
         self.host = urlsplit(portal.url).netloc
 
     def get(self, path):

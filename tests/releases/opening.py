@@ -9,6 +9,7 @@ from memoryportal.core.secrets import TOKEN_PREFIX
 HERE = Path(__file__).parent
 DUMP, BACKUP, VAULT, ANSWERS = "database.sql", "backup.zip", "vault.bundle", "answers.json"
 CLIENT, IMPORTED, NAMES = "memoryctl.pyz", "imported.jsonl", "names.jsonl"
+COMMANDS, POSTGRES_DUMP, POSTGRES_BACKUP = "commands.jsonl", "postgres.sql.gz", "postgres.zip"
 # The one token that works in every folder. It is an agent's, of the demo's admin.
 TOKEN = TOKEN_PREFIX + "0" * 40
 

@@ -1,15 +1,29 @@
 """What any release wrote must open whole. Never mend a failure by making its folder again."""
 
+import gzip
 import json
 import subprocess
 
+import psycopg
 import pytest
 from django.core.management import call_command
 
 from memoryportal.backups.restore import scratch_database
 from memoryportal.server.database import migrate_if_needed
-from tests.releases.opening import ANSWERS, BACKUP, TOKEN, VAULT, load_dump, releases
+from memoryportal.workspaces.models import User
+from notes.models import NoteEvent, Run
+from tests.releases.opening import (
+    ANSWERS,
+    BACKUP,
+    POSTGRES_BACKUP,
+    POSTGRES_DUMP,
+    TOKEN,
+    VAULT,
+    load_dump,
+    releases,
+)
 from tests.support.cast import Api
+from tests.support.portal import Portal, Rest
 from tests.vault.desk import Desk, InProcess
 
 
@@ -54,6 +68,37 @@ def test_its_database_opens_with_its_vault(db, release, tmp_path):
         check_whole(release, tmp_path)
 
 
-def test_its_backup_opens_with_its_vault(transactional_db, release, tmp_path):
-    call_command("restore", release / BACKUP)
+@pytest.mark.parametrize("backup", [BACKUP, POSTGRES_BACKUP])
+def test_its_backup_opens_with_its_vault(transactional_db, release, tmp_path, backup):
+    """Into the database that the tests run on, and CI runs them on both."""
+    call_command("restore", release / backup)
     check_whole(release, tmp_path)
+
+
+@pytest.mark.live
+def test_its_postgresql_database_is_migrated_and_served(release, postgres_server, tmp_path):
+    recorded, database = json.loads((release / ANSWERS).read_text()), postgres_server.new_database()
+    with psycopg.connect(database) as connection:
+        connection.execute(gzip.decompress((release / POSTGRES_DUMP).read_bytes()))
+    with Portal(tmp_path, flags=["--web-only"], DATABASE_URL=database) as portal:
+        agent = Rest(portal.url, TOKEN)
+        for path, then in recorded["answers"].items():
+            assert as_far_as(then, agent.expect("GET", path)) == then, path
+        assert agent.add("Written by a later release")["id"] > recorded["last_note_id"]
+
+
+def test_its_database_shows_in_the_admin(db, release, tmp_path, client):
+    with scratch_database(load_dump(release, tmp_path)):
+        migrate_if_needed()
+        client.force_login(
+            User.objects.get(username="demo"), "django.contrib.auth.backends.ModelBackend"
+        )
+        edited = NoteEvent.objects.get(kind="edited").note_id
+        run = Run.objects.latest("pk").pk
+        for page, words in {
+            "": "Use pnpm",
+            f"notes/note/{edited}/history/": "by year.</del> → <ins>Invoices are numbered by month",
+            f"notes/run/{run}/change/": "It was held, because it contradicted a pinned note.",
+            "workspaces/project/": "storefront",
+        }.items():
+            assert words in client.get(f"/w/demo/manage/{page}").text, page
