@@ -1,8 +1,8 @@
 """A person decides a conflict, or between two notes that possibly contradict each other."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -55,14 +55,14 @@ def resolve(
     return conflict, True
 
 
-def doubts(actor: Actor) -> QuerySet[Doubt]:
+def doubts(actor: Actor, scope_ids: Iterable[int]) -> QuerySet[Doubt]:
     """Those that this actor could settle. Once a note is pinned, its own check takes over."""
-    managed = [scope_id for scope_id in actor.scopes if actor.manages(scope_id)]
-    links = Doubt.objects.filter(kind=Link.Kind.DOUBTS)
-    for end in ("origin", "target"):
-        in_runs = {"scope__in": managed, "status": Status.ACTIVE, "pinned": False}
-        links = links.filter(**{f"{end}__{name}": value for name, value in in_runs.items()})
-    return links.all()  # type: ignore[return-value]
+    in_runs = Note.objects.active().filter(
+        scope__in=[*filter(actor.manages, scope_ids)], pinned=False
+    )
+    # Not joined, or SQLite would start from the many notes and not from the few links.
+    ends = (Exists(in_runs.filter(pk=OuterRef(end))) for end in ("origin", "target"))
+    return Doubt.objects.filter(*ends, kind=Link.Kind.DOUBTS)  # type: ignore[return-value]
 
 
 def settle_doubt(
@@ -70,7 +70,7 @@ def settle_doubt(
 ) -> None:
     """`keep` is the id of the note that stays, or None if both are right."""
     with changing(actor.workspace):
-        if not (doubt := doubts(actor).filter(pk=doubt_id).first()):
+        if not (doubt := doubts(actor, actor.scopes).filter(pk=doubt_id).first()):
             return
         older, newer = doubt.target, doubt.origin
         for note in (older, newer):

@@ -41,7 +41,7 @@ class ConflictAdmin(PortalAdmin[Conflict]):
         filters.by_scope("new_note__scope"),
         filters.by_date("raised_at", _("Raised")),
     ]
-    search_fields = ["new_note__text", "pinned_note__text"]
+    search_fields = ["new_note__folded", "pinned_note__folded"]
 
     def visible(self, actor: Actor) -> QuerySet[Conflict]:
         shared = actor.shared_scopes
@@ -132,12 +132,10 @@ class DoubtAdmin(PortalAdmin[Doubt]):
         filters.by_scope("origin__scope"),
         filters.by_date("origin__written_at", _("Written")),
     ]
-    search_fields = ["origin__text", "target__text"]
+    search_fields = ["origin__folded", "target__folded"]
 
     def visible(self, actor: Actor) -> QuerySet[Doubt]:
-        doubts = actions.doubts(actor).filter(
-            origin__scope__in=actor.shared_scopes, target__scope__in=actor.shared_scopes
-        )
+        doubts = actions.doubts(actor, actor.shared_scopes)
         return doubts.prefetch_related("origin__scope__project", "target__scope__project")
 
     def queue(self, request: HttpRequest) -> Queue | None:

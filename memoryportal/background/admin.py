@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -34,20 +34,21 @@ class FailedJobAdmin(PortalAdmin[Job]):
 
     def visible(self, actor: Actor) -> QuerySet[Job]:
         """Without those that would show that a hidden note or someone's conversation exists."""
-        notes = Note.objects.filter(scope__in=actor.shared_scopes).values("pk")
+        notes = Note.objects.filter(scope__in=actor.shared_scopes)
         cards = TaskCard.objects.filter(Q(project=None) | Q(project__in=actor.all_projects))
-        mails = Notification.objects.filter(Q(note_id=None) | Q(note_id__in=notes))
+        about_shared = Q(note_id=None) | Exists(notes.filter(pk=OuterRef("note_id")))
+        mails = Notification.objects.filter(about_shared, kind__in=FOR_ADMINS)
         subjects = {
-            Subject.NOTE: Q(subject_id__in=notes),
-            Subject.CARD: Q(subject_id__in=cards.values("pk")),
-            Subject.NOTIFICATION: Q(subject_id__in=mails.filter(kind__in=FOR_ADMINS).values("pk")),
+            Subject.NOTE: Q(Exists(notes.filter(pk=OuterRef("subject_id")))),
+            Subject.CARD: Q(Exists(cards.filter(pk=OuterRef("subject_id")))),
+            Subject.NOTIFICATION: Q(Exists(mails.filter(pk=OuterRef("subject_id")))),
             Subject.NOTHING_PRIVATE: Q(),
         }
         shown = Q(pk__in=[])
         for subject, condition in subjects.items():
             names = [name for name, task in TASKS.items() if task.subject == subject]
             shown |= Q(task__in=names) & condition
-        return actor.workspace.jobs.exclude(failure="").filter(shown)
+        return actor.workspace.jobs.filter(shown, failure__gt="")
 
     def queue(self, request: HttpRequest) -> Queue | None:
         return self.in_queue(self.visible(actor_of(request)))

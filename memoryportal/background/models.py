@@ -29,7 +29,10 @@ class Job(models.Model):
 
     class Meta:
         verbose_name, verbose_name_plural = _("failed job"), _("failed jobs")
-        indexes = [models.Index(fields=["workspace", "priority", "id"], name="job_order")]
+        indexes = [
+            models.Index(fields=["workspace", "priority", "id"], name="job_order"),
+            models.Index(fields=["workspace", "failure"], name="job_failures"),
+        ]
 
     def __str__(self) -> str:
         return str(TASKS[self.task].label) if self.task in TASKS else self.task

@@ -38,7 +38,7 @@ class ActivityAdmin(PortalAdmin[NoteEvent]):
         filters.by_date("at", _("When")),
         OneNote,
     ]
-    search_fields = ["note__text", "earlier_text"]
+    search_fields = ["note__folded"]
 
     def visible(self, actor: Actor) -> QuerySet[NoteEvent]:
         shared = actor.shared_scopes

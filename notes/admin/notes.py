@@ -49,12 +49,12 @@ class NoteAdmin(PortalAdmin[Note]):
         filters.by_date("written_at", _("Written")),
         filters.by_date("last_run_at", _("Used")),
     ]
-    search_fields = ["text", "section", "rationale"]
+    search_fields = ["folded"]
     readonly_fields = ["state", "scope_name", "use", "written", "sources"]
 
     def visible(self, actor: Actor) -> QuerySet[Note]:
         # Prefetched, since sorting joined rows costs far more than two small queries.
-        notes = Note.objects.filter(scope__in=actor.shared_scopes)
+        notes = actor.workspace.notes.filter(scope__in=actor.shared_scopes)
         return notes.prefetch_related("topic", "scope__project")
 
     def queue(self, request: HttpRequest) -> Queue | None:

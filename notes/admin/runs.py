@@ -49,24 +49,25 @@ class RunAdmin(PortalAdmin[Run]):
         shared = Note.objects.filter(scope__in=actor_of(request).shared_scopes)
         found = search.containing(shared, list(NoteAdmin.search_fields), query)
         given = ids_given(run)
-        by_fate: dict[str, QuerySet[Note]] = {"": found}
-        for fate in (Fate.IN_FULL, Fate.SHORTENED):
-            by_fate[fate] = found.filter(pk__in=[pk for pk in given if given[pk] == fate])
-        by_fate[Fate.LEFT_OUT] = found.exclude(pk__in=given)
-        counts = {fate: notes.count() for fate, notes in by_fate.items()}
+        by_fate: dict[str, list[int]] = {"": [], **{fate: [] for fate in Fate}}
+        for note_id in sorted(found.values_list("pk", flat=True), reverse=True):
+            by_fate[""].append(note_id)
+            by_fate[given.get(note_id, Fate.LEFT_OUT)].append(note_id)
 
         chosen = asked if (asked := request.GET.get("fate", "")) in by_fate else ""
-        listed = by_fate[chosen].order_by("-pk").prefetch_related("scope__project")
-        page = Paginator(listed, self.list_per_page).get_page(request.GET.get("p"))
+        page = Paginator(by_fate[chosen], self.list_per_page).get_page(request.GET.get("p"))
+        notes = Note.objects.filter(pk__in=page).order_by("-pk").prefetch_related("scope__project")
         context = self.admin_site.each_context(request) | {
             "title": str(run),
             "current": self.key,
             "run": run,
             "query": query,
             "chosen": chosen,
-            "tabs": [(key, label, counts[key]) for key, label in [("", _("All")), *Fate.choices]],
+            "tabs": [
+                (key, label, len(by_fate[key])) for key, label in [("", _("All")), *Fate.choices]
+            ],
             "page": page,
-            "rows": explain(run, list(page)),
+            "rows": explain(run, list(notes)),
         }
         return TemplateResponse(request, "admin/run.html", context)
 

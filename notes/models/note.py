@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q, Value
 from django.db.models.functions import Length
@@ -8,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
 from memoryportal.core.text import digest
+from memoryportal.judge.words import fold
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeUserPermission, Workspace
 from topics.models import Topic
@@ -88,6 +91,8 @@ class Note(models.Model):
     text = models.TextField()
     fingerprint = models.CharField(max_length=64)
     rationale = models.TextField(blank=True)
+    # Its section, text and rationale without case or diacritics, for the admin's search.
+    folded = models.TextField(blank=True)
     kind = models.CharField(_("Kind"), max_length=12, choices=Kind, default=Kind.FACT)
     # If not, the kind is the model's guess, or the default until it has guessed.
     kind_stated = models.BooleanField(default=False)
@@ -152,6 +157,7 @@ class Note(models.Model):
                 fields=["workspace", "status", "pinned", "follows"], name="note_by_workspace"
             ),
             models.Index(fields=["scope", "fingerprint"], name="note_by_text"),
+            models.Index(fields=["scope", "status", "topic"], name="note_by_scope"),
             models.Index(
                 fields=["expires_at"], condition=Q(expires_at__isnull=False), name="note_by_end"
             ),
@@ -165,6 +171,10 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return gettext("Note %(id)s") % {"id": self.pk}
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded = fold("\n".join([self.section, self.text, self.rationale]))
+        super().save(*args, **kwargs)
 
     @property
     def pinned_by_hand(self) -> bool:

@@ -99,6 +99,7 @@ def test_its_database_shows_in_the_admin(db, release, tmp_path, client):
             "": "Use pnpm",
             f"notes/note/{edited}/history/": "by year.</del> → <ins>Invoices are numbered by month",
             f"notes/run/{run}/change/": "It was held, because it contradicted a pinned note.",
+            "notes/note/?q=DAGITIM": "Dağıtım salı",
             "workspaces/project/": "storefront",
         }.items():
             assert words in client.get(f"/w/demo/manage/{page}").text, page
