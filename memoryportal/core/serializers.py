@@ -1,6 +1,7 @@
 """What all serializers share. They check a request's shape, and the actions its values."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -156,4 +157,10 @@ class PageQuery(Query):
 class Output(serializers.Serializer[Any]):
     @classmethod
     def of(cls, value: Any) -> dict[str, Any]:
-        return cls(value).data
+        return _prepared(cls).to_representation(value)
+
+
+@cache
+def _prepared(output: type[Output]) -> Output:
+    """Copying its fields costs a serializer more than using them, and using them is stateless."""
+    return output()
