@@ -3,9 +3,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from memoryportal.core.cache import RevisionCache
 from memoryportal.core.forms import Choices, RemembersWhatWasSeen
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, Workspace
+
+_topics = RevisionCache[list[Any]](size=256)
 
 
 class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
@@ -46,4 +49,6 @@ class ActorForm(forms.Form):
         return [(project.slug, project.label) for project in self.actor.projects]
 
     def topic_choices(self) -> Choices:
-        return [(topic.name, topic.label) for topic in self.actor.workspace.topics.all()]
+        workspace = self.actor.workspace
+        topics = _topics.get(workspace.pk, workspace.revision, lambda: list(workspace.topics.all()))
+        return [(topic.name, topic.label) for topic in topics]

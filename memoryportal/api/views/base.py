@@ -50,4 +50,4 @@ class Endpoint(APIView):
         """One page of `items`. `load` turns them, once cut to size, into what `output` takes."""
         paginator = Pagination()
         window = paginator.paginate_queryset(items, self.request) or []
-        return paginator.get_paginated_response(output(load(window), many=True).data)
+        return paginator.get_paginated_response([output.of(item) for item in load(window)])
