@@ -77,14 +77,14 @@ def start_query_embedder(*, alone: bool) -> None:
 def _load_judge() -> "Judge":
     # Finding the files comes first: importing torch costs seconds and half a gigabyte.
     for model in (sources.EMBEDDING_MODEL, sources.INFERENCE_MODEL):
-        sources.locate(model, settings.MODELS_DIR)
+        sources.verified(model, settings.MODELS_DIR)
     from memoryportal.judge.judge import Judge
 
     return Judge.load(settings.MODELS_DIR)
 
 
 def _load_embedder(*, download: bool) -> "Embedder":
-    sources.locate(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=download)
+    sources.verified(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=download)
     import torch
 
     from memoryportal.judge.embedder import Embedder

@@ -55,7 +55,7 @@ class Deberta:
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
-        directory = sources.locate(sources.INFERENCE_MODEL, folder)
+        directory = sources.verified(sources.INFERENCE_MODEL, folder)
         with sources.reading(sources.INFERENCE_MODEL):
             return cls(directory)
 

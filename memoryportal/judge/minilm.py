@@ -44,7 +44,7 @@ class MiniLM:
 
     @classmethod
     def load(cls, folder: Path | None, *, download: bool = True, for_queries: bool = False) -> Self:
-        directory = sources.locate(sources.EMBEDDING_MODEL, folder, download=download)
+        directory = sources.verified(sources.EMBEDDING_MODEL, folder, download=download)
         with sources.reading(sources.EMBEDDING_MODEL):
             return cls(directory, for_queries=for_queries)
 

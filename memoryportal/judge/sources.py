@@ -1,10 +1,13 @@
 """Find the two pretrained models: in a given folder, or in the Hugging Face cache."""
 
+import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
@@ -22,6 +25,8 @@ class ModelUnavailable(Exception):
 class Source:
     name: str
     revision: str
+    # SHA-256 by file. Damaged weights still load, and would then judge at random.
+    digests: tuple[tuple[str, str], ...] = ()
 
     @property
     def folder_name(self) -> str:
@@ -31,11 +36,21 @@ class Source:
 EMBEDDING_MODEL = Source(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    (
+        (WEIGHTS, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"),
+        (TOKENIZER, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"),
+    ),
 )
 INFERENCE_MODEL = Source(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    (
+        (WEIGHTS, "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541"),
+        (TOKENIZER, "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a"),
+    ),
 )
+# Once is enough. If the hub's own copy is wrong, fetching it every few seconds mends nothing.
+_fetched_again: set[Path] = set()
 
 
 def locate(source: Source, folder: Path | None, *, download: bool = True) -> Path:
@@ -49,6 +64,36 @@ def locate(source: Source, folder: Path | None, *, download: bool = True) -> Pat
     if missing:
         raise ModelUnavailable(f"The model folder {directory} lacks {', '.join(missing)}.")
     return directory
+
+
+def verified(source: Source, folder: Path | None, *, download: bool = True) -> Path:
+    """Like `locate`, for files that are the published ones. A damaged download is fetched again."""
+    directory = locate(source, folder, download=download)
+    for name, digest in source.digests:
+        path = directory / name
+        with reading(source):
+            if (
+                _digest_of(path) != digest
+                and download
+                and not folder
+                and path not in _fetched_again
+            ):
+                _download(source, name, force_download=True)
+                _fetched_again.add(path)
+            if _digest_of(path) != digest:
+                raise ModelUnavailable(f"{path} is damaged, or not the published file. Replace it.")
+    return directory
+
+
+def _digest_of(path: Path) -> str:
+    status = path.stat()
+    return _digest_as_of(path, status.st_ino, status.st_ctime_ns)
+
+
+@cache
+def _digest_as_of(path: Path, *state: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager
@@ -69,12 +114,18 @@ def _cached_file(source: Source, name: str, *, download: bool) -> Path:
         return Path(cached)
     if not download:
         raise ModelUnavailable(f"{source.name} has not been downloaded yet.")
+    return _download(source, name)
+
+
+def _download(source: Source, name: str, **options: Any) -> Path:
     # The hub draws its progress bar on a terminal only, so a log needs a line of its own.
     print(f"Downloading {name} of {source.name}", file=sys.stderr, flush=True)
     try:
         # The models are public, so the hub need learn neither who asks nor with which software.
         constants.HF_HUB_DISABLE_TELEMETRY = True
-        return Path(hf_hub_download(source.name, name, revision=source.revision, token=False))
+        return Path(
+            hf_hub_download(source.name, name, revision=source.revision, token=False, **options)
+        )
     except Exception as error:
         reason = f"{source.name} could not be downloaded: {_summary(error)}"
         raise ModelUnavailable(reason) from error

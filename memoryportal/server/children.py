@@ -1,7 +1,7 @@
 """The processes that the supervisor starts, as `python -m memoryportal.server.children …`:
 
-    web LISTENING_FD beside-worker|alone
-    worker PULSE_FD NAME
+    web beside-worker|alone PULSE_FD LISTENING_FD
+    worker NAME PULSE_FD
 
 Each leads a process group of its own, and ends it when its supervisor goes away.
 """
@@ -22,12 +22,16 @@ import django
 WORKER_NICENESS = 5
 
 
-def run_web(descriptor: int, *, alone: bool) -> None:
+def run_web(descriptor: int, *, alone: bool, pulse: int | None = None) -> None:
     import uvicorn
 
     from memoryportal.asgi import application
     from memoryportal.background import local_models
     from memoryportal.server import deletions
+
+    async def beat() -> None:
+        if pulse is not None:
+            _beat(pulse)
 
     Thread(target=_follow_supervisor, daemon=True).start()
     Thread(target=deletions.follow, daemon=True).start()
@@ -39,6 +43,8 @@ def run_web(descriptor: int, *, alone: bool) -> None:
         log_config=None,
         access_log=False,  # query strings hold what people search for
         server_header=False,
+        callback_notify=beat,  # from the event loop, so it stops when that does
+        timeout_notify=1,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
@@ -63,8 +69,7 @@ def run_worker(pulse: int, name: str) -> None:
         local_models.start_judge()  # only now, since torch does not survive a fork
 
     def task_done(**kwargs: Any) -> None:
-        with suppress(OSError):
-            os.write(pulse, b".")
+        _beat(pulse)
 
     post_spawn.connect(worker_spawned)
     post_execute.connect(task_done)
@@ -75,6 +80,11 @@ def run_worker(pulse: int, name: str) -> None:
     while cluster.sentinel.is_alive():
         time.sleep(0.5)
     _end_group()
+
+
+def _beat(pulse: int) -> None:
+    with suppress(OSError):
+        os.write(pulse, b".")
 
 
 def _follow_supervisor() -> None:
@@ -88,8 +98,8 @@ def _end_group() -> None:
 
 if __name__ == "__main__":
     django.setup()
-    role, descriptor, detail = sys.argv[1:]
+    role, detail, pulse, *listener = sys.argv[1:]
     if role == "web":
-        run_web(int(descriptor), alone=detail == "alone")
+        run_web(int(listener[0]), alone=detail == "alone", pulse=int(pulse))
     else:
-        run_worker(int(descriptor), detail)
+        run_worker(int(pulse), detail)

@@ -22,31 +22,43 @@ logger = logging.getLogger(__name__)
 # A process that dies at once is not restarted in a tight loop.
 RESTART_PAUSE_SECONDS = 2
 GRACE_SECONDS = 5
+WEB_SILENCE_SECONDS = 45
 
 
 class Child:
+    """Its pulse comes through a pipe, since a database that is away is no fault of its own."""
+
+    longest_silence = WEB_SILENCE_SECONDS
+
     def __init__(
-        self, role: str, descriptor: int, detail: str, environment: Mapping[str, str]
+        self, role: str, descriptor: int | None, detail: str, environment: Mapping[str, str]
     ) -> None:
-        self.role, self.detail = role, detail
-        self._descriptor, self._environment = descriptor, environment
+        self.role, self.detail, self._environment = role, detail, environment
+        self._pulse, its_end = os.pipe()
+        os.set_blocking(self._pulse, False)
+        os.set_blocking(its_end, False)
+        self._descriptors = [its_end] if descriptor is None else [its_end, descriptor]
         self.start()
 
     def start(self) -> None:
-        self._started = time.monotonic()
-        arguments = [self.role, str(self._descriptor), self.detail]
+        self._started = self._heard = time.monotonic()
+        arguments = [self.role, self.detail, *map(str, self._descriptors)]
         self.process = subprocess.Popen(
             # -P: a folder named like one of our packages must not shadow it.
             [sys.executable, "-P", "-m", "memoryportal.server.children", *arguments],
             stdin=subprocess.PIPE,
             env=self._environment,
-            pass_fds=[self._descriptor],
+            pass_fds=self._descriptors,
             start_new_session=True,
         )
 
     def has_failed(self) -> bool:
+        with suppress(BlockingIOError):
+            os.read(self._pulse, 65_536)
+            self._heard = time.monotonic()
         rested = time.monotonic() - self._started > RESTART_PAUSE_SECONDS
-        return rested and self.process.poll() is not None
+        has_died = rested and self.process.poll() is not None
+        return has_died or time.monotonic() - self._heard > self.longest_silence
 
     def stop(self) -> None:
         """Let requests in flight finish, then end the whole group."""
@@ -62,29 +74,17 @@ class Child:
 
 
 class Worker(Child):
-    """Its work is in rows and its changes are transactions, so killing it loses nothing.
-
-    Its pulse comes through a pipe, since a database that is away or full is no fault of its own.
-    """
+    """Its work is in rows and its changes are transactions, so killing it loses nothing."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
-        self._pulse, its_end = os.pipe()
-        os.set_blocking(self._pulse, False)
-        os.set_blocking(its_end, False)
-        super().__init__("worker", its_end, "", environment)
+        self.longest_silence = settings.WORKER_TIMEOUT
+        super().__init__("worker", None, "", environment)
 
     def start(self) -> None:
         self.detail = health.new_worker_name()
         with suppress(Error), closing(connection):
             health.beat(self.detail, ModelState.LOADING)
         super().start()
-        self._heard = time.monotonic()
-
-    def has_failed(self) -> bool:
-        with suppress(BlockingIOError):
-            os.read(self._pulse, 65_536)
-            self._heard = time.monotonic()
-        return super().has_failed() or time.monotonic() - self._heard > settings.WORKER_TIMEOUT
 
     def stop(self) -> None:
         self.kill()

@@ -1,5 +1,7 @@
+import hashlib
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,8 +53,31 @@ def test_an_incomplete_folder_names_what_it_lacks(tmp_path, downloads):
 
 def test_damaged_files_make_the_model_unavailable(tmp_path):
     model_folder(tmp_path, FILES)
-    with pytest.raises(ModelUnavailable, match="could not be read"):
+    with pytest.raises(ModelUnavailable, match=r"model\.safetensors is damaged"):
         Embedder.load(tmp_path)
+
+
+@pytest.mark.parametrize("hub_is_right", [True, False])
+def test_a_damaged_download_is_fetched_again_once(tmp_path, monkeypatch, hub_is_right):
+    published, fetched = bytes(range(256)) * 64, []
+    digests = ((sources.WEIGHTS, hashlib.sha256(published).hexdigest()),)
+    source = sources.Source("some/model", "revision", digests)
+    damaged = published[:4096] + bytes(4096) + published[8192:]
+    (tmp_path / sources.WEIGHTS).write_bytes(damaged)
+
+    def download(name, file, *, force_download, **options):
+        fetched.append(force_download)
+        (tmp_path / "new").write_bytes(published if hub_is_right else damaged)
+        return (tmp_path / "new").replace(tmp_path / file)
+
+    monkeypatch.setattr(sources, "hf_hub_download", download)
+    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda _, n, **__: str(tmp_path / n))
+    with pytest.raises(ModelUnavailable, match="is damaged"):
+        sources.verified(source, None, download=False)
+    for _attempt in range(2):
+        with nullcontext() if hub_is_right else pytest.raises(ModelUnavailable):
+            assert sources.verified(source, None) == tmp_path
+    assert fetched == [True]
 
 
 def test_first_use_downloads_the_pinned_revision(downloads, capsys):

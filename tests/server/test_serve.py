@@ -93,6 +93,14 @@ def test_a_bad_setting_is_named(tmp_path, name, value):
     assert done.returncode == 1 and name in done.stderr and "Traceback" not in done.stderr
 
 
+def test_a_stopped_web_process_is_replaced_and_the_waiting_request_served(tmp_path):
+    with Portal(tmp_path, flags=["--web-only"]) as portal:
+        team, [stopped] = portal.new_team(), portal.processes("web")
+        os.kill(stopped, signal.SIGSTOP)
+        assert team.agent.get("me")["workspace"] == team.slug
+        assert not running([stopped]) and "web process died or hangs" in portal.log
+
+
 def test_a_hanging_worker_is_replaced(tmp_path):
     with Portal(tmp_path, MEMORYPORTAL_WORKER_TIMEOUT="10") as portal:
         wait_until(lambda: len(portal.processes("worker")) == 5, "the cluster is up")
