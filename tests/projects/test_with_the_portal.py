@@ -28,6 +28,7 @@ def test_init_close_and_scan_as_a_person_runs_them(desk, portal):
     assert desk.memoryctl("project", "init", "--purpose", "Takes orders").returncode == 0
     assert team.agent.get("projects/api/card") == {
         "project": "api",
+        "former_slugs": [],
         "repository": "https://example.com/acme/api.git",
         "purpose": "Takes orders",
     }
