@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
 
@@ -23,6 +23,12 @@ class Address:
     @classmethod
     def of(cls, request: HttpRequest, actor: Actor) -> Self:
         return cls(actor.workspace.slug, FilterForm(actor, request.GET).chosen())
+
+    @classmethod
+    def before(cls, request: HttpRequest, actor: Actor) -> Self:
+        """What the browser showed when htmx sent this request."""
+        query = request.headers.get("HX-Current-URL", "").partition("?")[2]
+        return cls(actor.workspace.slug, FilterForm(actor, QueryDict(query)).chosen())
 
     def but(self, **changes: Any) -> Self:
         """The same screen with other choices, from its first page."""

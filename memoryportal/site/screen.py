@@ -6,6 +6,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django_htmx.http import push_url
 
 from memoryportal.background import health
 from memoryportal.core.errors import Invalid
@@ -36,6 +37,7 @@ def render_screen(
     address = Address.of(request, actor)
     around, wanted = overview(actor), address.filters.topic
     topic = Topic.objects.named(actor.workspace, wanted) if wanted else None
+    from_search_form = request.headers.get("HX-Trigger") == "search"
     context = {
         "section": "memory",
         "address": address,
@@ -43,7 +45,7 @@ def render_screen(
         "state": address.query,
         "model": health.model_status(),
         # Redrawing the form under a person's fingers would take their cursor away.
-        "redraw_filters": request.headers.get("HX-Trigger") != "search",
+        "redraw_filters": not from_search_form,
         "filters": FilterForm(actor, initial=address.values | {"topic": topic and topic.name}),
         "filter_count": len(address.values.keys() - {"q", "view", "page"}),
         "shown_at": timezone.now().isoformat(),
@@ -55,7 +57,11 @@ def render_screen(
         del context["metrics"]
     in_parts = request.headers.get("HX-Target") == "results"
     template = "site/memory/_update.html" if in_parts else "site/memory/page.html"
-    return render_page(request, actor, template, context | drawer, status)
+    response = render_page(request, actor, template, context | drawer, status)
+    # Back undoes a chosen filter. Typing only rewrites the address.
+    if from_search_form and address.but(q=None) != Address.before(request, actor).but(q=None):
+        push_url(response, str(address))
+    return response
 
 
 def _notes(

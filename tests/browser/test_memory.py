@@ -170,3 +170,23 @@ def test_pauses_while_typing_a_search_leave_no_history_entries(team, visit):
         page.get_by_role("searchbox").fill(word)
         expect(page.locator("a.note .text")).to_have_text([word])
     assert page.evaluate("history.length") == entries and "q=beta" in page.url
+
+
+def test_back_undoes_a_chosen_filter_and_keeps_the_search(team, visit):
+    team.agent.add("alpha rule", kind="rule")
+    team.agent.add("alpha fact", kind="fact")
+    team.agent.add("beta", kind="rule")
+    page = visit("member")
+    notes = page.locator("a.note .text")
+    page.get_by_role("searchbox").fill("alpha")
+    expect(notes).to_have_count(2)
+    page.get_by_text("Filters", exact=True).click()
+    page.get_by_label("Kind").focus()
+    page.get_by_label("Kind").select_option("rule")
+    expect(notes).to_have_text(["alpha rule"])
+    expect(page.get_by_label("Kind")).to_be_focused()
+
+    page.go_back()
+    expect(notes).to_have_count(2)
+    expect(page.get_by_role("searchbox")).to_have_value("alpha")
+    expect(page.locator("#filter-kind")).to_have_value("")
