@@ -163,6 +163,7 @@ NAMES = {
             " SkippedPart=SkippedPartSerializer"
         )
     },
+    "memoryportal.judge.layers": {"memoryportal.judge.training.layers": "Dense has_bfloat16"},
     "memoryportal.projects.actions": {"memoryportal.projects.cards": "add_entry edit_card"},
     "memoryportal.projects.serializers": {
         "memoryportal.projects.serializers": (

@@ -1,5 +1,6 @@
 """The models of this process. They load in a thread, so that nothing waits for them."""
 
+import ctypes
 import logging
 import time
 from collections.abc import Callable
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from django.conf import settings
 
 from memoryportal.background.models import ModelState
-from memoryportal.judge import sources
 
 if TYPE_CHECKING:
     from memoryportal.judge.embedder import Embedder
@@ -55,6 +55,7 @@ class Slot(Generic[T]):
                     logger.warning("The local model is unavailable: %s", reason)
                 self.reason = reason
                 time.sleep(LOOK_AGAIN_SECONDS if self.quiet else RETRY_SECONDS)
+        _release_free_memory()
         if not self.quiet:
             logger.info("The local model is ready.")
 
@@ -75,20 +76,19 @@ def start_query_embedder(*, alone: bool) -> None:
 
 
 def _load_judge() -> "Judge":
-    # Finding the files comes first: importing torch costs seconds and half a gigabyte.
-    for model in (sources.EMBEDDING_MODEL, sources.INFERENCE_MODEL):
-        sources.verified(model, settings.MODELS_DIR)
+    # Not at the top: commands that need no model start sooner without ONNX Runtime.
     from memoryportal.judge.judge import Judge
 
     return Judge.load(settings.MODELS_DIR)
 
 
 def _load_embedder(*, download: bool) -> "Embedder":
-    sources.verified(sources.EMBEDDING_MODEL, settings.MODELS_DIR, download=download)
-    import torch
-
     from memoryportal.judge.embedder import Embedder
 
-    # A query is too small to share out: waking a second thread costs more than it saves.
-    torch.set_num_threads(1)
-    return Embedder.load(settings.MODELS_DIR, download=False, for_queries=True)
+    return Embedder.load(settings.MODELS_DIR, download=download, for_queries=True)
+
+
+def _release_free_memory() -> None:
+    """glibc would keep the 160 MB that loading has used and freed."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

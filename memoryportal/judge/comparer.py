@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from torch import Tensor
 
+from memoryportal.judge.layers import Array, softmax
 from memoryportal.judge.pairs import Label, Pair
 from memoryportal.judge.ranking import Index
 from memoryportal.judge.verdicts import Finding, Known, Relation
@@ -37,7 +37,7 @@ class Thresholds:
     duplicate: float
 
     @classmethod
-    def from_tensors(cls, tensors: Mapping[str, Tensor]) -> Self:
+    def from_tensors(cls, tensors: Mapping[str, Array]) -> Self:
         return cls(**{name: float(value) for name, value in tensors.items()})
 
 
@@ -51,7 +51,7 @@ class Reading:
 
 
 def read_closest(
-    logits: Callable[[Sequence[Pair]], Tensor],
+    logits: Callable[[Sequence[Pair]], Array],
     note: Known,
     others: Sequence[Known],
     reach: Reach,
@@ -70,7 +70,9 @@ def read_closest(
     pairs = [(note.text, text) if note_is_pinned else (text, note.text) for text in texts]
     return [
         Reading(position, row[Label.CONFLICT], row[Label.DUPLICATE])
-        for position, row in zip(positions, logits(pairs).softmax(1).tolist(), strict=True)
+        for position, row in zip(
+            positions, softmax(np.asarray(logits(pairs))).tolist(), strict=True
+        )
     ]
 
 

@@ -1,9 +1,4 @@
-"""DeBERTa's forward pass, arranged for short texts on a CPU.
-
-It computes what transformers' DebertaV2Model does. It differs in that padding skips the dense
-layers, relative positions are projected once instead of in every call, and any range of layers
-can run alone, with or without an adapter.
-"""
+"""The larger pretrained model. Any range of its layers can run, with or without an adapter."""
 
 import json
 import math
@@ -11,47 +6,45 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-import torch
-from safetensors import safe_open
-from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
 
 from memoryportal.judge import sources
-from memoryportal.judge.layers import Dense, Norm, Packing, ReadWeight
+from memoryportal.judge.checkpoint import Checkpoint
+from memoryportal.judge.layers import Array, Norm, Packing, ReadWeight
+from memoryportal.judge.runtime import Graph
+from memoryportal.judge.tokenizer import Tokenizer
 
 MAX_TOKENS = 512
 FROZEN_LAYERS = range(6)
 # The twelfth layer is left out: it has narrowed to the labels that the model was published with.
 ADAPTED_LAYERS = range(6, 11)
+# Our name for each dense layer, and those of the publisher that it sets side by side.
+DENSE = {
+    "attend": [f"attention.self.{part}_proj" for part in ("query", "key", "value")],
+    "mix": ["attention.output.dense"],
+    "expand": ["intermediate.dense"],
+    "reduce": ["output.dense"],
+}
+_NORMS = {"attention_norm": "attention.output.LayerNorm", "output_norm": "output.LayerNorm"}
 
-Adapter: TypeAlias = Mapping[str, Tensor]
+Adapter: TypeAlias = Mapping[str, Array]
 """Low-rank updates to dense layers, named `LAYER.DENSE.down` and `LAYER.DENSE.up`."""
 Offsets: TypeAlias = Sequence[tuple[int, int]]
 
 
 class Deberta:
     def __init__(self, directory: Path) -> None:
-        config = json.loads((directory / sources.CONFIG).read_text(encoding="utf-8"))
-        self._tokenizer = Tokenizer.from_file(str(directory / sources.TOKENIZER))
-        self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._tokenizer.no_padding()
-        with safe_open(directory / sources.WEIGHTS, "pt") as stored:
-
-            def read(name: str) -> Tensor:
-                weight: Tensor = stored.get_tensor(name)
-                return weight.float()
-
-            # Two thirds of the file. It stays mapped, so only the rows in use take memory.
-            self._words = stored.get_tensor("deberta.embeddings.word_embeddings.weight")
-            self._word_norm = Norm(read, "deberta.embeddings", config["layer_norm_eps"])
-            position_norm = Norm(read, "deberta.encoder", config["layer_norm_eps"])
-            positions = position_norm(read("deberta.encoder.rel_embeddings.weight"))
-            self.layers = [
-                Layer(read, number, config, positions)
-                for number in range(config["num_hidden_layers"])
-            ]
-        self._buckets = _position_buckets(config)
+        self.config = json.loads((directory / sources.CONFIG).read_text(encoding="utf-8"))
+        self._tokenizer = Tokenizer(directory / sources.TOKENIZER, MAX_TOKENS)
+        self.checkpoint = Checkpoint(directory / sources.WEIGHTS)
+        read, epsilon = self.checkpoint.read, self.config["layer_norm_eps"]
+        self._word_norm = Norm(read, "deberta.embeddings", epsilon)
+        position_norm = Norm(read, "deberta.encoder", epsilon)
+        self.positions = position_norm(read("deberta.encoder.rel_embeddings.weight"))
+        self.layers = [
+            Layer(read, number, self.config, self.positions)
+            for number in range(ADAPTED_LAYERS.stop)
+        ]
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
@@ -60,86 +53,81 @@ class Deberta:
             return cls(directory)
 
     def tokenize(self, text: str, second: str | None = None) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text, second).ids
-        return ids
+        return self._tokenizer.encode(text, second).ids
 
     def locate_tokens(self, text: str) -> tuple[list[int], Offsets]:
         """The tokens, and where each stands in the text. None of either if they do not all fit."""
-        encoding = self._tokenizer.encode(text)
-        return ([], []) if len(encoding.ids) == MAX_TOKENS else (encoding.ids, encoding.offsets)
+        tokens = self._tokenizer.encode(text)
+        return ([], []) if len(tokens.ids) == MAX_TOKENS else tokens
 
-    def embed(self, texts: Sequence[Sequence[int]]) -> tuple[Tensor, Packing]:
+    def embed(self, texts: Sequence[Sequence[int]]) -> tuple[Array, Packing]:
         """The input of the first layer for tokenised texts."""
-        ids = torch.tensor([token for text in texts for token in text])
-        return self._word_norm(self._words[ids].float()), Packing([len(text) for text in texts])
+        ids = [token for text in texts for token in text]
+        words = self.checkpoint.rows("deberta.embeddings.word_embeddings.weight", ids)
+        return self._word_norm(words), Packing([len(text) for text in texts])
 
     def run(
-        self, states: Tensor, packing: Packing, layers: range, adapter: Adapter | None = None
-    ) -> Tensor:
-        buckets = self._buckets[: packing.width, : packing.width]
+        self, states: Array, packing: Packing, layers: range, adapter: Adapter | None = None
+    ) -> Array:
+        layout = layout_of(packing, self.config)
         for number in layers:
-            states = self.layers[number](states, packing, buckets, adapter or {})
+            states = self.layers[number](states, layout, adapter or {})
         return states
 
 
 class Layer:
     def __init__(
-        self, read: ReadWeight, number: int, config: Mapping[str, Any], positions: Tensor
+        self, read: ReadWeight, number: int, config: Mapping[str, Any], positions: Array
     ) -> None:
-        name = f"deberta.encoder.layer.{number}"
-        projections = (f"{name}.attention.self.{part}_proj" for part in ("query", "key", "value"))
-        self._number = number
-        self._heads: int = config["num_attention_heads"]
-        self.dense = {
-            "attend": Dense(read, *projections),
-            "mix": Dense(read, f"{name}.attention.output.dense"),
-            "expand": Dense(read, f"{name}.intermediate.dense"),
-            "reduce": Dense(read, f"{name}.output.dense"),
+        weights = layer_weights(read, number, config, positions)
+        self._number, self._graph = number, Graph("deberta", weights)
+        self._no_update = {}
+        for name in DENSE:
+            outputs, inputs = weights[f"{name}.weight"].shape
+            self._no_update[f"{name}.down"] = np.zeros((inputs, 1), np.float32)
+            self._no_update[f"{name}.up"] = np.zeros((1, outputs), np.float32)
+
+    def __call__(self, states: Array, layout: Mapping[str, Array], adapter: Adapter) -> Array:
+        update = {
+            name: adapter.get(f"{self._number}.{name}", zeros)
+            for name, zeros in self._no_update.items()
         }
-        self._attention_norm = Norm(read, f"{name}.attention.output", config["layer_norm_eps"])
-        self._output_norm = Norm(read, f"{name}.output", config["layer_norm_eps"])
-        projected = self.dense["attend"](positions).view(len(positions), 3, self._heads, -1)
-        self._position_queries, self._position_keys = projected.permute(1, 2, 3, 0)[:2].contiguous()
-
-    def __call__(
-        self, states: Tensor, packing: Packing, buckets: Tensor, adapter: Adapter
-    ) -> Tensor:
-        attended = self._attend(self._project("attend", states, adapter), packing, buckets)
-        states = self._attention_norm(states + self._project("mix", attended, adapter))
-        expanded = functional.gelu(self._project("expand", states, adapter))
-        return self._output_norm(states + self._project("reduce", expanded, adapter))
-
-    def _project(self, dense: str, states: Tensor, adapter: Adapter) -> Tensor:
-        projected = self.dense[dense](states)
-        name = f"{self._number}.{dense}"
-        if f"{name}.down" not in adapter:
-            return projected
-        return projected.addmm_(states @ adapter[f"{name}.down"], adapter[f"{name}.up"])
-
-    def _attend(self, projected: Tensor, packing: Packing, buckets: Tensor) -> Tensor:
-        padded = packing.pad(projected).view(*packing.mask.shape, 3, self._heads, -1)
-        queries, keys, values = padded.permute(2, 0, 3, 1, 4).contiguous()
-        used = slice(int(buckets.min()), int(buckets.max()) + 1)
-        lookup = (buckets - used.start).expand(*queries.shape[:2], -1, -1)
-        scores = (
-            queries @ keys.mT
-            + _by_position(queries, self._position_keys[..., used]).gather(-1, lookup)
-            + _by_position(keys, self._position_queries[..., used]).gather(-1, lookup.mT).mT
-        ) / math.sqrt(3 * queries.shape[-1])
-        weights = scores.masked_fill(~packing.mask[:, None, None], -math.inf).softmax(-1)
-        return packing.pack((weights @ values).transpose(1, 2).flatten(2))
+        return self._graph({"states": states, **layout, **update})
 
 
-def _by_position(content: Tensor, positions: Tensor) -> Tensor:
-    return torch.einsum("bhtd,hdp->bhtp", content, positions)
+def layer_weights(
+    read: ReadWeight, number: int, config: Mapping[str, Any], positions: Array
+) -> dict[str, Array]:
+    prefix, weights = f"deberta.encoder.layer.{number}", {}
+    for part in ("weight", "bias"):
+        for name, theirs in DENSE.items():
+            stacked = [read(f"{prefix}.{each}.{part}") for each in theirs]
+            weights[f"{name}.{part}"] = np.concatenate(stacked)
+        weights |= {f"{name}.{part}": read(f"{prefix}.{of}.{part}") for name, of in _NORMS.items()}
+    # Relative positions are projected once, and not in every call.
+    projected = positions @ weights["attend.weight"].T + weights["attend.bias"]
+    by_head = projected.reshape(len(positions), 3, config["num_attention_heads"], -1)
+    return weights | {"position_queries": by_head[:, 0], "position_keys": by_head[:, 1]}
 
 
-def _position_buckets(config: Mapping[str, Any]) -> Tensor:
+def layout_of(packing: Packing, config: Mapping[str, Any]) -> dict[str, Array]:
+    """What every layer needs to know of the texts' lengths."""
+    buckets = _position_buckets(packing.width, config)
+    return {
+        "padded_rows": packing.padded_rows,
+        "packed_rows": packing.packed_rows,
+        "penalty": packing.penalty,
+        "positions": np.arange(buckets.min(), buckets.max() + 1),
+        "lookup": buckets - buckets.min(),
+    }
+
+
+def _position_buckets(tokens: int, config: Mapping[str, Any]) -> Array:
     """The row of the position table for each pair of tokens: exact nearby, logarithmic afar."""
     span: int = config["position_buckets"]
     exact = span // 2
-    offsets = torch.arange(MAX_TOKENS)[:, None] - torch.arange(MAX_TOKENS)
-    distances = offsets.abs()
+    offsets = np.arange(tokens)[:, None] - np.arange(tokens)
+    distances = np.abs(offsets)
     growth = math.log((config["max_position_embeddings"] - 1) / exact)
-    far = (torch.log(distances.clamp(min=exact) / exact) / growth * (exact - 1)).ceil() + exact
-    return torch.where(distances <= exact, distances, far.long()) * offsets.sign() + span
+    far = np.ceil(np.log(distances.clip(exact) / exact) / growth * (exact - 1)).astype(int) + exact
+    return np.asarray(np.where(distances <= exact, distances, far) * np.sign(offsets) + span)

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
 
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder
+from memoryportal.judge.layers import Array, unit
 from memoryportal.judge.verdicts import Filing, Known, TopicProfile
 
 INBOX = "inbox"
@@ -38,21 +37,21 @@ _MARGIN_FOR_NOWHERE = 0.25
 class Features:
     """A text as the two models see it."""
 
-    layer_means: Tensor
-    vector: Tensor
+    layer_means: Array
+    vector: Array
 
     @property
-    def blocks(self) -> list[Tensor]:
+    def blocks(self) -> list[Array]:
         return [*self.layer_means, self.vector]
 
     @property
-    def subject(self) -> Tensor:
+    def subject(self) -> Array:
         """The middle layers, which say most about what a text is about."""
-        return self.layer_means[1:3].mean(0)
+        return np.asarray(self.layer_means[1:3].mean(0))
 
 
 class Filer:
-    def __init__(self, embedder: Embedder, deberta: Deberta, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, embedder: Embedder, deberta: Deberta, weights: Mapping[str, Array]) -> None:
         self._embedder = embedder
         self._deberta = deberta
         self._heads = Heads(weights)
@@ -79,7 +78,7 @@ class Filer:
 
     def _pull(self, note: Features, topic: TopicProfile) -> float:
         label = self._label_features(label_of(topic.name, topic.description))
-        evidence = self._heads.evidence(note, label, torch.tensor(topic.note_vectors))
+        evidence = self._heads.evidence(note, label, topic.note_vectors)
         if len(topic.note_vectors):
             return self._heads.pull(evidence)
         # Fitting no default topic counts as evidence, and must not be all that there is.
@@ -91,43 +90,43 @@ class Filer:
 
 
 class Heads:
-    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, weights: Mapping[str, Array]) -> None:
         self._weights = weights
 
     def kind(self, note: Features) -> str:
-        return KINDS[int(self._scores("kind", torch.cat(note.blocks)).argmax())]
+        return KINDS[int(self._scores("kind", np.concatenate(note.blocks)).argmax())]
 
     def default_topic(self, note: Features) -> str:
-        return TOPIC_KEYS[int(self._scores("topic", torch.cat(note.blocks)).argmax())]
+        return TOPIC_KEYS[int(self._scores("topic", np.concatenate(note.blocks)).argmax())]
 
     def possible_topics(self, label: Features) -> list[str]:
         """All but the default topics that this name clearly does not stand for."""
-        *scores, nowhere = self._scores("topic", torch.cat(label.blocks)).tolist()
+        *scores, nowhere = self._scores("topic", np.concatenate(label.blocks)).tolist()
         least = max(nowhere - _MARGIN_FOR_NOWHERE, 0)
         return [key for key, score in zip(TOPIC_KEYS, scores, strict=False) if score > least]
 
-    def evidence(self, note: Features, label: Features, note_vectors: Tensor) -> Tensor:
+    def evidence(self, note: Features, label: Features, note_vectors: Array) -> Array:
         """What speaks for a team's own topic, and how well a default topic would serve instead."""
         centre = _LABEL_WEIGHT * label.vector + note_vectors.sum(0)
         whitening = self._weights["subject.whitening"]
         note_subject = (note.subject - self._weights["subject.note_centre"]) @ whitening
         label_subject = (label.subject - self._weights["subject.label_centre"]) @ whitening
-        defaults = self._scores("topic", torch.cat(note.blocks))
-        return torch.stack(
+        defaults = self._scores("topic", np.concatenate(note.blocks))
+        return np.array(
             [
-                functional.cosine_similarity(note.vector, centre, dim=0),
-                functional.cosine_similarity(note_subject, label_subject, dim=0),
+                unit(note.vector) @ unit(centre),
+                unit(note_subject) @ unit(label_subject),
                 defaults[: TOPIC_KEYS.index(INBOX)].max(),
                 defaults[TOPIC_KEYS.index(INBOX)],
             ]
         )
 
-    def pull(self, evidence: Tensor) -> float:
+    def pull(self, evidence: Array) -> float:
         """Above zero, the note belongs in the team's own topic."""
         return float(self._scores("own", evidence))
 
-    def _scores(self, head: str, inputs: Tensor) -> Tensor:
-        return inputs @ self._weights[f"{head}.matrix"] + self._weights[f"{head}.bias"]
+    def _scores(self, head: str, inputs: Array) -> Array:
+        return np.asarray(inputs @ self._weights[f"{head}.matrix"] + self._weights[f"{head}.bias"])
 
 
 def label_of(name: str, description: str) -> str:
@@ -141,6 +140,6 @@ def read_features(deberta: Deberta, notes: Sequence[Known]) -> list[Features]:
         states = deberta.run(states, packing, range(start, stop))
         means.append(packing.means(states))
     return [
-        Features(layer_means, torch.tensor(note.vector))
-        for layer_means, note in zip(torch.stack(means, dim=1), notes, strict=True)
+        Features(layer_means, note.vector)
+        for layer_means, note in zip(np.stack(means, axis=1), notes, strict=True)
     ]

@@ -1,14 +1,13 @@
-"""Frozen building blocks of the larger model."""
+"""What goes before, between and after the models' layers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
+from numpy.typing import NDArray
 
-ReadWeight: TypeAlias = Callable[[str], Tensor]
+Array: TypeAlias = NDArray[Any]
+ReadWeight: TypeAlias = Callable[[str], Array]
 
 
 class Packing:
@@ -17,21 +16,23 @@ class Packing:
     def __init__(self, lengths: Sequence[int]) -> None:
         self.lengths = list(lengths)
         self.width = max(lengths)
-        self.mask = torch.arange(self.width) < torch.tensor(lengths)[:, None]
-        self._padded_rows = self.mask.flatten().cumsum(0) - 1
-        self._packed_rows = self.mask.flatten().nonzero()[:, 0]
+        self.mask = np.arange(self.width) < np.array(lengths)[:, None]
+        self.padded_rows = self.mask.cumsum().reshape(self.mask.shape) - 1
+        self.packed_rows = np.flatnonzero(self.mask)
+        # Added to attention's scores, so that no token attends to padding.
+        self.penalty = np.where(self.mask, 0, -1e9).astype(np.float32)[:, None, None]
 
-    def pad(self, packed: Tensor) -> Tensor:
-        return packed.index_select(0, self._padded_rows).view(*self.mask.shape, -1)
+    def pad(self, packed: Array) -> Array:
+        return packed.take(self.padded_rows, axis=0)
 
-    def pack(self, padded: Tensor) -> Tensor:
-        return padded.flatten(0, 1).index_select(0, self._packed_rows)
+    def pack(self, padded: Array) -> Array:
+        return np.asarray(padded[self.mask])
 
-    def split(self, packed: Tensor) -> tuple[Tensor, ...]:
-        return torch.split(packed, self.lengths)
+    def split(self, packed: Array) -> list[Array]:
+        return np.split(packed, np.cumsum(self.lengths[:-1], dtype=int))
 
-    def means(self, packed: Tensor) -> Tensor:
-        return torch.stack([text.mean(0) for text in self.split(packed)])
+    def means(self, packed: Array) -> Array:
+        return np.stack([text.mean(0) for text in self.split(packed)])
 
 
 class Norm:
@@ -40,64 +41,24 @@ class Norm:
         self._bias = read(f"{name}.LayerNorm.bias")
         self._epsilon = epsilon
 
-    def __call__(self, states: Tensor) -> Tensor:
-        shape = self._weight.shape
-        return functional.layer_norm(states, shape, self._weight, self._bias, self._epsilon)
+    def __call__(self, states: Array) -> Array:
+        spread = np.sqrt(states.var(-1, keepdims=True) + self._epsilon)
+        normed: Array = (states - states.mean(-1, keepdims=True)) / spread
+        return np.asarray(normed * self._weight + self._bias)
 
 
-class Dense:
-    """The named linear layers side by side.
-
-    It multiplies with oneDNN where torch has it, which on AMD processors is about 1.6 times as
-    fast as torch's default.
-    """
-
-    def __init__(self, read: ReadWeight, *names: str) -> None:
-        weight = torch.cat([read(f"{name}.weight") for name in names])
-        self.outputs, self.inputs = weight.shape
-        self.weight = _for_speed(weight)
-        self._bias = torch.cat([read(f"{name}.bias") for name in names])
-
-    def __call__(self, states: Tensor) -> Tensor:
-        product: Tensor = _FrozenProduct.apply(states, self)  # type: ignore[no-untyped-call]
-        return product.add_(self._bias)
-
-    def halve_precision(self) -> None:
-        self.weight = _for_speed(self.weight.to_dense().bfloat16())
-
-    @cached_property
-    def transposed(self) -> Tensor:
-        return _for_speed(self.weight.to_dense().T.contiguous())
-
-
-class _FrozenProduct(torch.autograd.Function):
-    """Passes gradients through a oneDNN weight, which autograd cannot do by itself."""
-
-    @staticmethod
-    def forward(context: Any, states: Tensor, dense: Dense) -> Tensor:
-        context.dense = dense
-        return _multiply(states, dense.weight)
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return _multiply(gradients[0], context.dense.transposed), None
-
-
-def has_bfloat16() -> bool:
-    """Whether the processor multiplies in it, which takes about half the time."""
-    return bool(torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported())
-
-
-def apply_head(features: Tensor, weights: Mapping[str, Tensor]) -> Tensor:
+def apply_head(features: Any, weights: Mapping[str, Any]) -> Any:
+    """On arrays, or in training on tensors."""
     return (features - weights["centre"]) / weights["spread"] @ weights["head"] + weights["bias"]
 
 
-def _for_speed(weight: Tensor) -> Tensor:
-    has_onednn: bool = torch.backends.mkldnn.is_available()
-    return weight.to_mkldnn() if has_onednn else weight
+def unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12))
 
 
-def _multiply(states: Tensor, weight: Tensor) -> Tensor:
-    if weight.is_mkldnn:
-        return functional.linear(states.to(weight.dtype).to_mkldnn(), weight).to_dense().float()
-    return functional.linear(states, weight)
+def softmax(scores: Array) -> Array:
+    return np.asarray(np.exp(scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)))
+
+
+def log_sigmoid(scores: Array) -> Array:
+    return np.asarray(-np.logaddexp(0, -scores))

@@ -8,13 +8,11 @@ import math
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
 
 from memoryportal.judge import prose
 from memoryportal.judge.deberta import ADAPTED_LAYERS, FROZEN_LAYERS, Deberta, Offsets
-from memoryportal.judge.layers import Packing, apply_head
+from memoryportal.judge.layers import Array, Packing, apply_head, log_sigmoid, softmax
 from memoryportal.judge.verdicts import Remark
 
 SURE_OF_SHARED = 0.98
@@ -37,11 +35,10 @@ class Score(IntEnum):
 
 
 class Listener:
-    def __init__(self, deberta: Deberta, weights: Mapping[str, Tensor]) -> None:
+    def __init__(self, deberta: Deberta, weights: Mapping[str, Array]) -> None:
         self._deberta = deberta
         self._weights = weights
 
-    @torch.no_grad()
     def listen(self, message: str) -> list[Remark]:
         text = prose.typed(message)
         tokens, offsets = self._deberta.locate_tokens(text)
@@ -52,15 +49,16 @@ class Listener:
         least = float(self._weights["least_certainty"])
         return [remark for remark in remarks(text, offsets, scores) if remark.certainty >= least]
 
-    def finish(self, frozen_states: Tensor, packing: Packing) -> Tensor:
+    def finish(self, frozen_states: Array, packing: Packing) -> Array:
         """A row for each token, a column for each `Score`."""
         states = self._deberta.run(frozen_states, packing, ADAPTED_LAYERS, self._weights)
-        return apply_head(states, self._weights)
+        scores: Array = apply_head(states, self._weights)
+        return scores
 
 
-def remarks(text: str, offsets: Offsets, scores: Tensor) -> Iterator[Remark]:
+def remarks(text: str, offsets: Offsets, scores: Array) -> Iterator[Remark]:
     """Every stretch that is more likely lasting than not."""
-    classes, marks = scores[:, : Score.STARTS].softmax(-1), scores.sigmoid()
+    classes, marks = softmax(scores[:, : Score.STARTS]), np.exp(log_sigmoid(scores))
     for first, last in _best_stretches(text, offsets, scores):
         start, end = offsets[first][0], offsets[last][1]
         mean_class, mean = classes[first : last + 1].mean(0), marks[first : last + 1].mean(0)
@@ -71,7 +69,7 @@ def remarks(text: str, offsets: Offsets, scores: Tensor) -> Iterator[Remark]:
             if opens < right and left < closes and not first <= at <= last
         ]
         # A quote may be shown to the team, so it holds nothing else that the person said of note.
-        telling = torch.maximum(1 - classes[beside, Score.NOTHING], marks[beside, Score.SENSITIVE])
+        telling = np.maximum(1 - classes[beside, Score.NOTHING], marks[beside, Score.SENSITIVE])
         if (telling > 0.5).any():
             opens, closes = start, end
         sensitive = bool(mean[Score.SENSITIVE] > SUSPECT_OF_SENSITIVE)
@@ -87,10 +85,11 @@ def remarks(text: str, offsets: Offsets, scores: Tensor) -> Iterator[Remark]:
         )
 
 
-def _best_stretches(text: str, offsets: Offsets, scores: Tensor) -> list[tuple[int, int]]:
+def _best_stretches(text: str, offsets: Offsets, scores: Array) -> list[tuple[int, int]]:
     """The first and last token of each, by Viterbi. None begins or ends within a word."""
-    lasting = scores[:, [Score.INSTRUCTION, Score.FACT]].logsumexp(-1) - scores[:, Score.NOTHING]
-    starts, ends = functional.logsigmoid(scores[:, [Score.STARTS, Score.ENDS]]).T.tolist()
+    either = np.logaddexp(scores[:, Score.INSTRUCTION], scores[:, Score.FACT])
+    lasting = either - scores[:, Score.NOTHING]
+    starts, ends = log_sigmoid(scores[:, [Score.STARTS, Score.ENDS]]).T.tolist()
     done: tuple[float, list[tuple[int, int]]] = (0.0, [])
     open_score, first, before = -math.inf, 0, done[1]
     for at, (left, right) in enumerate(offsets):

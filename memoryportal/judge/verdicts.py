@@ -1,4 +1,4 @@
-"""What the judge takes and gives. Importing this does not load torch."""
+"""What the judge takes and gives. Importing this loads no model."""
 
 from dataclasses import dataclass
 from enum import StrEnum

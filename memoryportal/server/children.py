@@ -66,7 +66,7 @@ def run_worker(pulse: int, name: str) -> None:
         if spawned_before.is_set():
             _end_group()
         spawned_before.set()
-        local_models.start_judge()  # only now, since torch does not survive a fork
+        local_models.start_judge()  # only now, since its threads would not survive a fork
 
     def task_done(**kwargs: Any) -> None:
         _beat(pulse)

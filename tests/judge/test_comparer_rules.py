@@ -1,5 +1,4 @@
 import numpy as np
-import torch
 
 from memoryportal.judge.comparer import Reach, Reading, Thresholds, findings, read_closest
 from memoryportal.judge.verdicts import Finding, Known, Relation
@@ -14,7 +13,7 @@ def pairs_read(others, reach, **options):
 
     def logits(pairs):
         seen.extend(pairs)
-        return torch.zeros(len(pairs), 3)
+        return np.zeros((len(pairs), 3))
 
     read_closest(logits, at(1, "note"), others, reach, **options)
     return seen

@@ -1,4 +1,4 @@
-"""Rebuild every trained weight and print the held-out figures."""
+"""Rebuild the graphs and every trained weight, and print the held-out figures."""
 
 import argparse
 import logging
@@ -16,6 +16,7 @@ from memoryportal.judge.pairs import PairModel
 from memoryportal.judge.training import (
     comparing,
     corpus,
+    export,
     filing,
     lessons,
     listening,
@@ -23,7 +24,7 @@ from memoryportal.judge.training import (
     vectors,
     workspace_trial,
 )
-from memoryportal.judge.training.compute import FrozenStates, speed_up
+from memoryportal.judge.training.compute import FrozenStates
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,8 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     # Sums then add up in one order on any machine. `in_parallel` uses the other cores.
     torch.set_num_threads(1)
+    if options.only in (None, "graphs"):
+        export.write_graphs(options.models)
     minilm, deberta = MiniLM.load(options.models), Deberta.load(options.models)
     if options.only in (None, "comparing"):
         _train_comparison(minilm, deberta, options)
@@ -43,7 +46,6 @@ def main() -> None:
 
 
 def _train_listening(deberta: Deberta, options: argparse.Namespace) -> None:
-    speed_up(deberta)
     frozen, examples = FrozenStates(deberta, options.cache), messages.examples()
     if not options.keep_adapter:
         log.info("Training the adapter for messages")
@@ -103,7 +105,7 @@ def _parse_options() -> argparse.Namespace:
         help="skip the slowest steps and use the adapters that are already there",
     )
     parser.add_argument(
-        "--only", choices=["comparing", "filing", "listening"], help="rebuild one part"
+        "--only", choices=["graphs", "comparing", "filing", "listening"], help="rebuild one part"
     )
     return parser.parse_args()
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 import torch
 from torch import Tensor
 
-from memoryportal.judge.deberta import ADAPTED_LAYERS, Deberta
 from memoryportal.judge.training.compute import batches, in_parallel
+from memoryportal.judge.training.deberta import AdaptedLayers
 
 log = logging.getLogger(__name__)
 Lesson = TypeVar("Lesson")
@@ -23,7 +23,7 @@ _STEPS_A_REPORT = 25
 
 
 def train(
-    deberta: Deberta,
+    layers: AdaptedLayers,
     head: dict[str, Tensor],
     lessons: Sequence[Lesson],
     summed_loss: Callable[[Mapping[str, Tensor], Sequence[Lesson]], Tensor],
@@ -31,7 +31,7 @@ def train(
     rate: float,
 ) -> dict[str, Tensor]:
     """`head` is fitted already, which keeps early gradients from undoing what the model knows."""
-    adapter = _blank_adapter(deberta)
+    adapter = _blank_adapter(layers)
     groups = [
         {"params": list(adapter.values()), "lr": rate},
         {"params": [head["head"], head["bias"]], "lr": _HEAD_RATE},
@@ -57,17 +57,16 @@ def train(
         if number % _STEPS_A_REPORT == 0:
             recent = sum(losses[-_STEPS_A_REPORT:]) / _STEPS_A_REPORT
             log.info("step %d of %d: loss %.3f", number, len(steps), recent)
-    return {name: weight.half() for name, weight in adapter.items()} | head
+    trained = {name: weight.half() for name, weight in adapter.items()} | head
+    return {name: weight.detach() for name, weight in trained.items()}
 
 
-def _blank_adapter(deberta: Deberta) -> dict[str, Tensor]:
+def _blank_adapter(layers: AdaptedLayers) -> dict[str, Tensor]:
     generator = torch.Generator().manual_seed(0)
-    adapter = {}
-    for number in ADAPTED_LAYERS:
-        for name, dense in deberta.layers[number].dense.items():
-            down = torch.randn(dense.inputs, _RANK, generator=generator) / math.sqrt(dense.inputs)
-            adapter[f"{number}.{name}.down"] = down
-            adapter[f"{number}.{name}.up"] = torch.zeros(_RANK, dense.outputs)
+    adapter: dict[str, Tensor] = {}
+    for name, dense in layers.dense.items():
+        down = torch.randn(dense.inputs, _RANK, generator=generator) / math.sqrt(dense.inputs)
+        adapter |= {f"{name}.down": down, f"{name}.up": torch.zeros(_RANK, dense.outputs)}
     return adapter
 
 

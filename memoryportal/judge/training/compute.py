@@ -9,11 +9,10 @@ from typing import TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from memoryportal.judge import sources
 from memoryportal.judge.deberta import FROZEN_LAYERS, Deberta
-from memoryportal.judge.layers import Packing, has_bfloat16
+from memoryportal.judge.layers import Array, Packing
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,13 +30,6 @@ def batches(items: Sequence[Item], size: int = _BATCH_SIZE) -> list[Sequence[Ite
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def speed_up(deberta: Deberta) -> None:
-    if has_bfloat16():
-        for layer in deberta.layers:
-            for dense in layer.dense.values():
-                dense.halve_precision()
-
-
 class FrozenStates:
     """The output of the larger model's lowest layers, stored on disk by its input."""
 
@@ -46,7 +38,7 @@ class FrozenStates:
         self._directory = cache / f"{sources.INFERENCE_MODEL.revision}-{FROZEN_LAYERS.stop}"
         self._directory.mkdir(parents=True, exist_ok=True)
 
-    def of(self, inputs: Sequence[tuple[str, ...]]) -> tuple[Tensor, Packing]:
+    def of(self, inputs: Sequence[tuple[str, ...]]) -> tuple[Array, Packing]:
         """Each input is one text or a pair."""
         texts = [self._deberta.tokenize(*one) for one in inputs]
         if missing := [text for text in texts if not self._path(text).exists()]:
@@ -55,12 +47,12 @@ class FrozenStates:
             for text, state in zip(missing, packing.split(states), strict=True):
                 self._store(text, state)
         stored = np.concatenate([np.load(self._path(text)) for text in texts])
-        return torch.from_numpy(stored).float(), Packing([len(text) for text in texts])
+        return stored.astype(np.float32), Packing([len(text) for text in texts])
 
-    def _store(self, text: Sequence[int], state: Tensor) -> None:
+    def _store(self, text: Sequence[int], state: Array) -> None:
         # Renaming keeps an interrupted run from leaving half a file.
         partial = self._directory / f"{os.urandom(8).hex()}.partial.npy"
-        np.save(partial, state.half().numpy())
+        np.save(partial, state.astype(np.float16))
         partial.replace(self._path(text))
 
     def _path(self, text: Sequence[int]) -> Path:

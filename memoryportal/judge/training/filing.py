@@ -10,6 +10,7 @@ from torch import Tensor
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.filer import KINDS, TOPIC_KEYS, Features, Heads, label_of, read_features
+from memoryportal.judge.layers import Array
 from memoryportal.judge.training import corpus
 from memoryportal.judge.training.compute import batches, in_parallel
 from memoryportal.judge.training.corpus import FiledNote, OwnTopic
@@ -40,12 +41,12 @@ def train(features: Mapping[str, Features]) -> tuple[dict[str, Tensor], list[Fig
     judged: list[tuple[FiledNote, Heads]] = []
     for fold in range(corpus.FOLDS):
         rest = [note for note in notes if note.fold != fold]
-        heads = Heads(_fit_defaults(features, rest) | subject)
+        heads = _heads(_fit_defaults(features, rest) | subject)
         judged += [(note, heads) for note in notes if note.fold == fold]
 
     weights = _fit_defaults(features, notes) | subject
-    weights |= _fit_own(*_evidence(features, fitting_topics, Heads(weights), judged[::4]))
-    final = Heads(weights)
+    weights |= _fit_own(*_evidence(features, fitting_topics, _heads(weights), judged[::4]))
+    final = _heads(weights)
     theirs, others = _evidence(features, held_out_topics, final, judged[1::4])
     weights["subject.whitening"] = weights["subject.whitening"].half()
     return weights, [
@@ -56,10 +57,18 @@ def train(features: Mapping[str, Features]) -> tuple[dict[str, Tensor], list[Fig
     ]
 
 
+def _heads(weights: Mapping[str, Tensor]) -> Heads:
+    return Heads({name: weight.numpy() for name, weight in weights.items()})
+
+
+def _stacked(rows: Sequence[Array]) -> Tensor:
+    return torch.from_numpy(np.stack(rows))
+
+
 def _fit_defaults(
     features: Mapping[str, Features], notes: Sequence[FiledNote]
 ) -> dict[str, Tensor]:
-    blocks = [torch.stack(b) for b in zip(*(features[n.text].blocks for n in notes), strict=True)]
+    blocks = [_stacked(b) for b in zip(*(features[n.text].blocks for n in notes), strict=True)]
     labels = {
         "topic": [TOPIC_KEYS.index(note.topic) for note in notes],
         "kind": [KINDS.index(note.kind) for note in notes],
@@ -74,13 +83,13 @@ def _fit_subject(
     features: Mapping[str, Features], notes: Sequence[FiledNote], topics: Sequence[OwnTopic]
 ) -> dict[str, Tensor]:
     """Whitening, without which a few directions of style and language decide every similarity."""
-    subjects = torch.stack([features[note.text].subject for note in notes]).double()
+    subjects = _stacked([features[note.text].subject for note in notes]).double()
     labels = [features[label_of(topic.name, topic.description)].subject for topic in topics]
     variances, directions = torch.linalg.eigh(torch.corrcoef(subjects.T))
     whitening = directions / (variances + 1).sqrt() / subjects.std(0)[:, None]
     return {
         "subject.note_centre": subjects.mean(0).float(),
-        "subject.label_centre": torch.stack(labels).mean(0),
+        "subject.label_centre": _stacked(labels).mean(0),
         "subject.whitening": whitening.half().float(),
     }
 
@@ -96,10 +105,10 @@ def _evidence(
     for topic in topics:
         label = features[label_of(topic.name, topic.description)]
         notes = [features[text] for text in topic.notes]
-        given = torch.stack([note.vector for note in notes[:_NOTES_GIVEN]])
+        given = np.stack([note.vector for note in notes[:_NOTES_GIVEN]])
         theirs += [heads.evidence(note, label, given) for note in notes[_NOTES_GIVEN:]]
         others += [by.evidence(features[note.text], label, given) for note, by in unrelated]
-    return torch.stack(theirs), torch.stack(others)
+    return _stacked(theirs), _stacked(others)
 
 
 def _fit_own(theirs: Tensor, others: Tensor) -> dict[str, Tensor]:

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from memoryportal.judge.deberta import ADAPTED_LAYERS, Deberta
-from memoryportal.judge.layers import apply_head
+from memoryportal.judge.deberta import Deberta
+from memoryportal.judge.layers import Array, apply_head
 from memoryportal.judge.listener import Listener, Score, remarks
 from memoryportal.judge.training import adapter
 from memoryportal.judge.training.compute import FrozenStates, batches, in_parallel
+from memoryportal.judge.training.deberta import AdaptedLayers
 from memoryportal.judge.training.figures import Figure, share
 from memoryportal.judge.training.messages import Example
 from memoryportal.judge.verdicts import Remark
@@ -26,17 +27,19 @@ Heard = list[tuple[Example, list[Remark]]]
 
 
 def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Example]) -> dict[str, Tensor]:
+    layers = AdaptedLayers(deberta)
+    layers.speed_up()
+
     def summed_loss(weights: Mapping[str, Tensor], batch: Sequence[Example]) -> Tensor:
-        scores = Listener(deberta, weights).finish(*frozen.of([(e.text,) for e in batch]))
-        return _loss(scores, *_targets(deberta, batch))
+        states = layers(*frozen.of([(example.text,) for example in batch]), weights)
+        return _loss(apply_head(states, weights), *_targets(deberta, batch))
 
-    head = _first_head(deberta, frozen, lessons[:_LESSONS_FOR_FIRST_HEAD])
-    return adapter.train(deberta, head, lessons, summed_loss, rate=1e-3)
+    head = _first_head(deberta, layers, frozen, lessons[:_LESSONS_FOR_FIRST_HEAD])
+    return adapter.train(layers, head, lessons, summed_loss, rate=1e-3)
 
 
-@torch.no_grad()
 def hear(
-    deberta: Deberta, frozen: FrozenStates, weights: Mapping[str, Tensor], asked: Sequence[Example]
+    deberta: Deberta, frozen: FrozenStates, weights: Mapping[str, Array], asked: Sequence[Example]
 ) -> Heard:
     def hear_batch(batch: Sequence[Example]) -> Heard:
         states, packing = frozen.of([(example.text,) for example in batch])
@@ -118,10 +121,10 @@ def _loss(scores: Tensor, answers: Tensor, weights: Tensor) -> Tensor:
 
 
 def _first_head(
-    deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Example]
+    deberta: Deberta, layers: AdaptedLayers, frozen: FrozenStates, lessons: Sequence[Example]
 ) -> dict[str, Tensor]:
     def states(batch: Sequence[Example]) -> Tensor:
-        return deberta.run(*frozen.of([(example.text,) for example in batch]), ADAPTED_LAYERS)
+        return layers(*frozen.of([(example.text,) for example in batch]), {})
 
     features, targets = torch.cat(in_parallel(states, batches(lessons))), _targets(deberta, lessons)
     head = torch.zeros(features.shape[1], len(Score), requires_grad=True)

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from memoryportal.judge import sources
 from memoryportal.judge.embedder import project
+from memoryportal.judge.layers import Array
 from memoryportal.judge.minilm import POOLED_LAYERS, MiniLM
 from memoryportal.judge.training.compute import batches, in_parallel
 from memoryportal.judge.training.corpus import Pin
@@ -29,14 +30,14 @@ class Features:
         path = cache / f"{sha256(key.encode()).hexdigest()}.npy"
         if not path.exists():
             cache.mkdir(parents=True, exist_ok=True)
-            np.save(path, torch.cat(in_parallel(model.features, batches(ordered, 128))).numpy())
-        self._matrix = torch.from_numpy(np.load(path))
+            np.save(path, np.concatenate(in_parallel(model.features, batches(ordered, 128))))
+        self._matrix = np.load(path)
         self._rows = {text: row for row, text in enumerate(ordered)}
 
     def of(self, texts: Sequence[str]) -> Tensor:
-        return self._matrix[[self._rows[text] for text in texts]]
+        return torch.from_numpy(self._matrix[[self._rows[text] for text in texts]])
 
-    def projected(self, projection: Mapping[str, Tensor]) -> dict[str, Known]:
+    def projected(self, projection: Mapping[str, Array]) -> dict[str, Known]:
         vectors = project(self._matrix, projection)
         return {text: Known(text, vectors[row]) for text, row in self._rows.items()}
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from memoryportal.judge import comparer
 from memoryportal.judge.comparer import Reading, Thresholds
+from memoryportal.judge.layers import Array
 from memoryportal.judge.pairs import Label, Pair, PairModel
 from memoryportal.judge.ranking import Index
 from memoryportal.judge.training import corpus
@@ -34,7 +33,7 @@ class Trial:
 
 
 def run(model: PairModel, frozen: FrozenStates, known: Mapping[str, Known]) -> list[Trial]:
-    def logits(pairs: Sequence[Pair]) -> Tensor:
+    def logits(pairs: Sequence[Pair]) -> Array:
         return model.finish(*frozen.of(pairs))
 
     def try_pin(case: tuple[Pin, list[str]]) -> list[Trial]:
@@ -59,7 +58,7 @@ def run(model: PairModel, frozen: FrozenStates, known: Mapping[str, Known]) -> l
     return [trial for trials in in_parallel(try_pin, _held_out_pins()) for trial in trials]
 
 
-def choose_thresholds(trials: Sequence[Trial]) -> dict[str, Tensor]:
+def choose_thresholds(trials: Sequence[Trial]) -> dict[str, Array]:
     """Spend the allowed share of mistakes. The unseen workspace has no say."""
     trials = [trial for trial in trials if trial.pin.workspace != corpus.UNSEEN_WORKSPACE]
     conflict = np.array([max(reading.conflict for reading in t.readings) for t in trials])
@@ -72,7 +71,7 @@ def choose_thresholds(trials: Sequence[Trial]) -> dict[str, Tensor]:
         "sure_conflict": conflict[surest_first][precision >= _SURE_PRECISION].min(initial=1.0),
         "duplicate": np.quantile(duplicate[labels != Label.DUPLICATE], 1 - _MOST_MERGED),
     }
-    return {name: torch.tensor(float(value)) for name, value in thresholds.items()}
+    return {name: np.array(value, np.float32) for name, value in thresholds.items()}
 
 
 def comparison_figures(trials: Sequence[Trial], thresholds: Thresholds) -> Iterator[Figure]:
