@@ -22,6 +22,7 @@ def raise_conflict(pin: Note, note: Note, *, declared: bool = False) -> None:
         pinned_note=pin, new_note=note, wording=Conflict.wording_of(pin, note), declared=declared
     )
     Link.objects.get_or_create(origin=note, target=pin, kind=Link.Kind.DISPUTES)
+    Note.objects.filter(pk=pin.pk).touch()
     lifecycle.record(pin, Event.FLAGGED, actor=None, other=note)
     if holds.must_yield(note, to=pin):
         note.status = Status.CONFLICTED
@@ -36,6 +37,7 @@ def close(conflict: Conflict) -> None:
     Link.objects.filter(
         origin=note_id, target=conflict.pinned_note_id, kind=Link.Kind.DISPUTES
     ).delete()
+    Note.objects.filter(pk=conflict.pinned_note_id).touch()
     if not Conflict.objects.open().filter(new_note=note_id).exists():
         settle(note_id=note_id, kind=Notification.Kind.CONFLICT)
 

@@ -101,6 +101,9 @@ MODULES = {
 }
 # By the module of today, or a released one that is no more: where its names went, and as what.
 NAMES = {
+    "notes.recall.outline": {
+        "notes.recall.entries": "JUST_TAUGHT LONGEST_ENTRY Piece SHORTEST_LEAD"
+    },
     "conflicts.tasks": {"conflicts.findings": "judge still_there"},
     "memoryportal.api.inputs": {
         "conflicts.serializers": "Resolution=ResolutionSerializer",

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from uuid import uuid4
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -11,7 +12,7 @@ from memoryportal.core.cache import RevisionCache
 from memoryportal.core.errors import Forbidden
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Notification
+from memoryportal.workspaces.models import Notification, Workspace
 from notes import lifecycle
 from notes.models import DeletedNote, Event, Note, NoteEvent, Source, Status
 from notes.permissions import get_note, require_version
@@ -38,6 +39,7 @@ def delete_permanently(actor: Actor, note_id: int, *, version: int | None = None
         require_version(note, version)
         for doomed in (*copies_of(note), note):
             _erase(actor, doomed)
+        Workspace.objects.filter(pk=actor.workspace.pk).update(epoch=uuid4())
     RevisionCache.clear_all()
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:

@@ -74,4 +74,5 @@ def _embed(notes: Sequence[Note]) -> dict[int, Vector]:
             update_fields=["vector", "space"],
             unique_fields=["note"],
         )
+        Note.objects.filter(pk__in=vectors).touch()
     return vectors

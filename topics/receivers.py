@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
 from memoryportal.workspaces.models import Workspace
@@ -14,6 +14,12 @@ from topics.tasks import queue_filing
 def add_default_topics(instance: Workspace, created: bool, raw: bool, **kwargs: Any) -> None:
     if created and not raw:
         Topic.objects.create_defaults(instance)
+
+
+@receiver(pre_save, sender=Topic)
+def show_new_name(instance: Topic, **kwargs: Any) -> None:
+    if instance.pk:
+        instance.notes.exclude(topic__name=instance.name).touch()
 
 
 @receiver(note_saved)

@@ -52,8 +52,8 @@ def restore(backup: Backup) -> None:
     replace_rows(backup)
     Session.objects.all().delete()
     for workspace in Workspace.objects.only("pk"):
-        workspace.revision, workspace.access_revision = uuid4(), uuid4()
-        workspace.save(update_fields=["revision", "access_revision"])
+        workspace.revision, workspace.access_revision, workspace.epoch = uuid4(), uuid4(), uuid4()
+        workspace.save(update_fields=["revision", "access_revision", "epoch"])
 
 
 @contextmanager

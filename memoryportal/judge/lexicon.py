@@ -1,8 +1,8 @@
 """Score texts by the words that they share with a query."""
 
 import math
-from bisect import bisect_left
-from collections import defaultdict
+from array import array
+from bisect import bisect_left, insort
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
@@ -15,29 +15,54 @@ _SHORTEST_ROOT = 3
 _SHORTEST_SHARED_BEGINNING = 5
 _SAME_STEM = 0.9
 _STILL_TYPING = 0.5
+# With more new terms, sorting them all is quicker.
+_MOST_INSERTED = 200
 
 
 class Lexicon:
     def __init__(self, texts: Sequence[str]) -> None:
-        self._size = len(texts)
-        self._positions: dict[str, list[int]] = defaultdict(list)
+        self._texts: list[str] = []
+        self._positions: dict[str, array[int]] = {}
+        self._vocabulary: list[str] = []
+        self._new_terms: list[str] = []
         for position, text in enumerate(texts):
-            for term in set(words.terms(text)):
-                self._positions[term].append(position)
-        self._vocabulary = sorted(self._positions)
+            self.put(position, text)
 
-    def coverage(self, query: str) -> NDArray[np.float32]:
-        """The share of the query that each text holds, 0 to 1, with rare words counting most."""
-        covered = np.zeros(self._size, dtype=np.float32)
+    def put(self, position: int, text: str) -> None:
+        """In place of the text there, or as the next one."""
+        if position == len(self._texts):
+            self._texts.append("")
+        if text == self._texts[position]:
+            return
+        before, after = set(words.terms(self._texts[position])), set(words.terms(text))
+        self._texts[position] = text
+        for term in before - after:
+            self._positions[term].remove(position)
+            if not self._positions[term]:
+                del self._positions[term], self._sorted()[bisect_left(self._vocabulary, term)]
+        for term in after - before:
+            if term not in self._positions:
+                self._positions[term] = array("i")
+                self._new_terms.append(term)
+            self._positions[term].append(position)
+
+    def coverage(self, query: str, among: NDArray[np.intp] | None = None) -> NDArray[np.float32]:
+        """The share of the query that each text holds, 0 to 1, with rare words counting most.
+
+        With `among`, it is as if there were only the texts at these positions.
+        """
+        among = np.arange(len(self._texts)) if among is None else among
+        covered = np.zeros(len(among), dtype=np.float32)
         stems = words.stems(query)
         total = 0.0
         for term in dict.fromkeys(words.terms(query)):
-            strength = np.zeros(self._size, dtype=np.float32)
+            strength = np.zeros(len(self._texts), dtype=np.float32)
             forms = sorted(self._forms(term, stems.get(term, set())), key=lambda form: form[1])
             for form, likeness in forms:
                 strength[self._positions[form]] = likeness
+            strength = strength[among]
             holders = max(float(strength.sum()), 1.0)
-            rarity = math.log(1 + (self._size + 1) / holders)
+            rarity = math.log(1 + (len(among) + 1) / holders)
             covered += rarity * strength
             total += rarity
         return covered / total if total else covered
@@ -50,13 +75,29 @@ class Lexicon:
             yield from ((form, 1.0) for form in self._beginning_with(term))
             return
         yield from ((stem, _SAME_STEM) for stem in stems if stem in self._positions)
-        for form in self._beginning_with(term[:_SHORTEST_ROOT]):
-            if likeness := _likeness(term, stems, form):
+        # No other form has any likeness, and there may be thousands that begin alike.
+        roots = [
+            s for s in stems if len(s) > _SHORTEST_ROOT and s.startswith(term[:_SHORTEST_ROOT])
+        ]
+        forms = {term[:length] for length in range(_SHORTEST_ROOT, _SHORTEST_SHARED_BEGINNING)}
+        forms.update(*map(self._beginning_with, [term[:_SHORTEST_SHARED_BEGINNING], *roots]))
+        for form in forms:
+            if form in self._positions and (likeness := _likeness(term, stems, form)):
                 yield form, likeness
 
     def _beginning_with(self, beginning: str) -> list[str]:
-        first = bisect_left(self._vocabulary, beginning)
-        return self._vocabulary[first : bisect_left(self._vocabulary, beginning + "\U0010ffff")]
+        terms = self._sorted()
+        return terms[bisect_left(terms, beginning) : bisect_left(terms, beginning + "\U0010ffff")]
+
+    def _sorted(self) -> list[str]:
+        if len(self._new_terms) > _MOST_INSERTED:
+            self._vocabulary += self._new_terms
+            self._vocabulary.sort()
+        else:
+            for term in self._new_terms:
+                insort(self._vocabulary, term)
+        self._new_terms.clear()
+        return self._vocabulary
 
 
 def _likeness(term: str, stems: set[str], form: str) -> float:

@@ -1,7 +1,8 @@
 """Rank notes by words and by meaning together."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from copy import copy
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +25,33 @@ class Index:
     """Notes to search. Every result is a position in the sequences given here."""
 
     def __init__(self, texts: Sequence[str], vectors: Sequence[Vector | None]) -> None:
-        self._lexicon = Lexicon(texts)
-        self._embedded = np.array([vector is not None for vector in vectors], dtype=bool)
-        self._matrix = np.array([vector for vector in vectors if vector is not None], np.float32)
+        self._lexicon = Lexicon([])
+        self._size = 0
+        self._embedded = np.zeros(0, dtype=bool)
+        self._matrix = np.zeros((0, 0), dtype=np.float32)
+        self._among: NDArray[np.intp] | None = None
+        for position, (text, vector) in enumerate(zip(texts, vectors, strict=True)):
+            self.put(position, text, vector)
+
+    def put(self, position: int, text: str, vector: Vector | None) -> None:
+        """In place of the note there, or as the next one."""
+        self._lexicon.put(position, text)
+        self._size = max(self._size, position + 1)
+        if vector is not None and not self._matrix.shape[1]:
+            self._matrix = np.zeros((0, len(vector)), dtype=np.float32)
+        self._embedded = with_room_for(position, self._embedded)
+        self._matrix = with_room_for(self._size - 1, self._matrix)
+        self._embedded[position] = vector is not None
+        self._matrix[position] = 0 if vector is None else vector
+
+    def among(self, positions: NDArray[np.intp]) -> Self:
+        """An index of these notes alone, in this order, which holds until the next `put`.
+
+        The others cannot even shift a ranking.
+        """
+        part = copy(self)
+        part._among = positions
+        return part
 
     def search(
         self, query: str, query_vector: Vector | None, *, is_language: bool = True
@@ -39,8 +64,9 @@ class Index:
             return []
         scores = similarity + _WORD_WEIGHT * coverage
         near_best = scores >= _LEAST_SHARE_OF_BEST * scores[matches].max()
-        listed = (matches & near_best) | (coverage >= _AMPLE_COVERAGE)
-        return [position for position in _best_first(scores) if listed[position]]
+        listed = np.flatnonzero((matches & near_best) | (coverage >= _AMPLE_COVERAGE))
+        positions: list[int] = listed[np.argsort(-scores[listed], kind="stable")].tolist()
+        return positions
 
     def nearest(self, text: str, vector: Vector | None, count: int) -> list[int]:
         """The closest notes, however far they are."""
@@ -53,13 +79,26 @@ class Index:
 
     def _signals(self, text: str, vector: Vector | None) -> tuple[Vector, Vector]:
         """For each note, its share of the text's words and its similarity in meaning."""
-        coverage = self._lexicon.coverage(text)
-        if vector is None or not self._embedded.any():
+        among = np.arange(self._size) if self._among is None else self._among
+        coverage, embedded = self._lexicon.coverage(text, among), self._embedded[among]
+        if vector is None or not embedded.any():
             return coverage, np.zeros_like(coverage)
+        # Copying rows out costs more than reading them, so only a few are.
+        if len(among) < self._size // 4:
+            similarity = np.einsum("nd,d->n", self._matrix[among], vector)
+        else:
+            similarity = np.einsum("nd,d->n", self._matrix[: self._size], vector)[among]
         # Words stand in for a missing vector, so a note not yet embedded is not ranked last.
-        similarity = coverage * np.float32(0.5)
-        similarity[self._embedded] = np.einsum("nd,d->n", self._matrix, vector)
-        return coverage, similarity
+        return coverage, np.where(embedded, similarity, coverage * np.float32(0.5))
+
+
+def with_room_for(position: int, rows: NDArray[Any]) -> NDArray[Any]:
+    """The same array if it reaches that far, or else a copy with zeros to spare."""
+    if position < len(rows):
+        return rows
+    grown = np.zeros((position * 3 // 2 + 8, *rows.shape[1:]), rows.dtype)
+    grown[: len(rows)] = rows
+    return grown
 
 
 def _best_first(scores: Vector) -> list[int]:

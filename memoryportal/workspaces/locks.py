@@ -1,14 +1,19 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from uuid import uuid4
 
 from django.db import connection, transaction
+from django.db.models.expressions import RawSQL
 
 from memoryportal.workspaces.models import Workspace
 
 # SQLite has no queue for its one lock: a writer that waits asks again every 0.1 seconds.
 STRETCH_SECONDS, PAUSE_SECONDS = 0.5, 0.12
+
+_NEXT_CHANGE = "CASE WHEN last_change < %s THEN %s ELSE last_change + 1 END"
+_changing, _locked = ContextVar("changing", default=False), ContextVar("locked", default=False)
 
 
 @contextmanager
@@ -16,11 +21,12 @@ def changing(workspace: Workspace) -> Iterator[None]:
     """One transaction in which nobody else changes this workspace's memory.
 
     The update both locks the row and outdates every process's caches. Call no model inside, and
-    read nothing through a cache of notes: it would keep what may yet be rolled back.
+    neither recall nor search: no cache serves a writer, so they would read every note.
     """
-    revision = uuid4()
-    with transaction.atomic():
-        Workspace.objects.filter(pk=workspace.pk).update(revision=revision)
+    # By the clock where that is ahead, so that no number recurs if the database is put back.
+    revision, number = uuid4(), RawSQL(_NEXT_CHANGE, [time.time_ns() // 1_000] * 2)
+    with _inside(_changing), transaction.atomic():
+        Workspace.objects.filter(pk=workspace.pk).update(revision=revision, last_change=number)
         yield
     workspace.revision = revision
 
@@ -28,9 +34,17 @@ def changing(workspace: Workspace) -> Iterator[None]:
 @contextmanager
 def locked(workspace: Workspace) -> Iterator[None]:
     """The same lock for work that will probably change no note. `changing` may follow inside."""
-    with transaction.atomic():
+    with _inside(_locked), transaction.atomic():
         Workspace.objects.select_for_update(no_key=True).only("pk").get(pk=workspace.pk)
         yield
+
+
+def is_changing() -> bool:
+    return _changing.get()
+
+
+def is_held() -> bool:
+    return _changing.get() or _locked.get()
 
 
 def give_way() -> None:
@@ -41,3 +55,12 @@ def give_way() -> None:
     into_pause = time.time() % (STRETCH_SECONDS + PAUSE_SECONDS) - STRETCH_SECONDS
     if into_pause > 0:
         time.sleep(PAUSE_SECONDS - into_pause)
+
+
+@contextmanager
+def _inside(block: ContextVar[bool]) -> Iterator[None]:
+    token = block.set(True)
+    try:
+        yield
+    finally:
+        block.reset(token)

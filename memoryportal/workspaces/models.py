@@ -70,6 +70,10 @@ class Workspace(models.Model):
     # Caches are keyed by these. They are random, since a counter would repeat after a rollback.
     revision = models.UUIDField(default=uuid4)
     access_revision = models.UUIDField(default=uuid4)
+    # Rises with each change, and stamps the notes that it writes. See `notes.mirrors`.
+    last_change = models.BigIntegerField(default=0)
+    # New when notes went without leaving a stamp: after a permanent deletion or a restore.
+    epoch = models.UUIDField(default=uuid4)
 
     class Meta:
         verbose_name = _("workspace")

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db import models
@@ -6,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Project, Workspace
-from notes.models.note import Note
+from notes.models.note import Note, NoteQuerySet
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
@@ -18,6 +19,14 @@ class LinkQuerySet(models.QuerySet["Link"]):
         """The ids of pins that a note in one of these scopes has an open conflict with."""
         disputes = self.filter(kind=Link.Kind.DISPUTES, origin__scope__in=list(visible_scopes))
         return set(disputes.values_list("target", flat=True))
+
+    def disputing_scopes(self, pins: NoteQuerySet) -> dict[int, set[int]]:
+        """For each pin with an open conflict, the scopes of the notes that it is with."""
+        disputes = self.filter(kind=Link.Kind.DISPUTES, target__in=pins.filter(pinned=True))
+        scopes = defaultdict(set)
+        for pin_id, scope_id in disputes.values_list("target", "origin__scope"):
+            scopes[pin_id].add(scope_id)
+        return dict(scopes)
 
 
 class Link(models.Model):

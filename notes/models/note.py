@@ -1,3 +1,4 @@
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import models
@@ -13,6 +14,7 @@ from memoryportal.core.text import digest
 from memoryportal.judge.words import fold
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeUserPermission, Workspace
+from notes.models.stamps import StampField, stamp
 from topics.models import Topic
 
 
@@ -49,8 +51,25 @@ class Joint(models.TextChoices):
 
 
 class NoteQuerySet(models.QuerySet["Note"]):
+    def update(self, **values: Any) -> int:
+        if not values or not values.keys() <= Note.USAGE:
+            values["stamp"] = stamp(f"{Note._meta.db_table}.workspace_id")
+        return super().update(**values)
+
+    def touch(self) -> None:
+        """Something that is shown or searched with these notes has changed."""
+        self.update()
+
     def visible_to(self, actor: Actor) -> "NoteQuerySet":
         return self.filter(scope__in=list(actor.scopes))
+
+    def in_order_of(self, note_ids: Sequence[int], *, at_once: int = 16) -> Iterator["Note"]:
+        """For a caller that will probably stop after the first few."""
+        start = 0
+        while ids := note_ids[start : 2 * start + at_once]:
+            found = {note.pk: note for note in self.filter(pk__in=ids)}
+            yield from (found[pk] for pk in ids if pk in found)
+            start += len(ids)
 
     def in_detail(self) -> "NoteQuerySet":
         return self.select_related("workspace", "scope__project", "topic")
@@ -82,6 +101,8 @@ class Note(models.Model):
     # In runs or on the way there, and so under the ceiling; and put away.
     LIVE = COUNTED = (Status.ACTIVE, Status.CHECKING, Status.CONFLICTED)
     RETIRED = (Status.SUPERSEDED, Status.ARCHIVED)
+    # No change to the note, so they leave no stamp.
+    USAGE = frozenset({"run_count", "last_run_at", "fresh_at"})
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="notes", db_index=False)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="notes", db_index=False)
@@ -137,6 +158,7 @@ class Note(models.Model):
 
     # The id of the last event that runs must hear of. Ids rise under the workspace's lock.
     serial = models.BigIntegerField(default=0)
+    stamp = StampField(default=0, editable=False)
     # When a person last said, approved or restored it.
     taught_at = models.DateTimeField(null=True)
 
@@ -156,6 +178,7 @@ class Note(models.Model):
             models.Index(
                 fields=["workspace", "status", "pinned", "follows"], name="note_by_workspace"
             ),
+            models.Index(fields=["workspace", "stamp"], name="note_by_stamp"),
             models.Index(fields=["scope", "fingerprint"], name="note_by_text"),
             models.Index(fields=["scope", "status", "topic"], name="note_by_scope"),
             models.Index(
@@ -174,6 +197,8 @@ class Note(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded = fold("\n".join([self.section, self.text, self.rationale]))
+        if fields := kwargs.get("update_fields"):
+            kwargs["update_fields"] = [*fields, "stamp"]
         super().save(*args, **kwargs)
 
     @property

@@ -1,9 +1,10 @@
 """The text that a run starts with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 
 from memoryportal.client.recall import entries, selection
 from notes.models import Run
@@ -19,25 +20,24 @@ class Memory:
     topic_names: dict[int, str]
     # Provisional notes that are found by search only.
     withheld: int
+    # The entries of these lines, if they are at hand.
+    laid_out: list[entries.Entry] | None = field(default=None, compare=False, repr=False)
+    # Tells caches of what is made from it that this is the same memory.
+    identity: object = field(default_factory=object, init=False, compare=False, repr=False)
 
     @cached_property
     def entries(self) -> list[entries.Entry]:
-        return entries_of(self.lines, self.topic_names)
+        return self.laid_out or entries_of(self.lines, self.topic_names)
 
     @cached_property
     def serial(self) -> int:
         """Any later change to a note gets a higher one."""
-        return max((line.serial for line in self.lines), default=0)
-
-    @cached_property
-    def _first_end(self) -> datetime | None:
-        return min((line.ends for line in self.lines if line.ends), default=None)
+        return max(map(attrgetter("serial"), self.entries), default=0)
 
     def at(self, moment: datetime) -> "Memory":
-        """Without the notes that have ended by then, which the worker has yet to archive."""
-        if self._first_end is None or self._first_end > moment:
-            return self
-        return replace(self, lines=[n for n in self.lines if not n.ends or n.ends > moment])
+        """Without the notes that have ended by then."""
+        lasting = [line for line in self.lines if not line.ends or line.ends > moment]
+        return replace(self, lines=lasting, laid_out=None)
 
 
 @dataclass(frozen=True)

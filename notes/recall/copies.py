@@ -32,8 +32,10 @@ def copy_for(actor: Actor, project: Project | None) -> Copy:
     memory, workspace = memory_for(actor, project), actor.workspace
 
     def build() -> Copy:
+        # Numbered anew, since the gaps would tell of files that this member cannot see.
+        places = {order: n for n, order in enumerate(sorted({e.order for e in memory.entries}))}
         content = {
-            "entries": [entry.row for entry in memory.entries],
+            "entries": [entry.placed_at(places[entry.order]).row for entry in memory.entries],
             "serial": memory.serial,
             "withheld": memory.withheld,
             "full_chars": workspace.full_recall_chars,

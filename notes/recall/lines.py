@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from notes.models import Kind, Link, NoteQuerySet
 from notes.placements import Placement
 
 SHORT_LINE = 80
+# What `line_of` needs of a note.
+FIELDS = (
+    *("pk", "topic", "scope", "scope__owner", "kind", "pinned", "confirmed", "serial", "text"),
+    *("rationale", "paths", "expires_at", "taught_at", "written_at", *Placement.FIELDS),
+)
 
 # Invisible characters could split a marker, or hide text from the people who read the note.
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
@@ -42,6 +48,7 @@ class Line:
     placement: Placement | None = None
     marks: str = ""
     body: str = ""
+    written_at: datetime | None = None
 
 
 def plain(text: str) -> str:
@@ -83,41 +90,38 @@ def shortened(line: str) -> str:
 def load(notes: NoteQuerySet, visible_scopes: Iterable[int]) -> list[Line]:
     """The lines of `notes`, newest first. Only a dispute that the reader may see flags a pin."""
     flagged = Link.objects.flagged_for(visible_scopes)
-    rows = notes.order_by("-written_at", "-pk").values_list(
-        *("pk", "topic", "scope", "scope__owner", "kind", "pinned", "confirmed", "serial"),
-        *("text", "rationale", "paths", "expires_at", "taught_at", *Placement.FIELDS),
-        named=True,
+    rows = notes.order_by("-written_at", "-pk").values_list(*FIELDS, named=True)
+    return [line_of(row, disputed=row.pk in flagged) for row in rows]
+
+
+def line_of(row: Any, *, disputed: bool = False) -> Line:
+    marks = (
+        ", pinned" * row.pinned + ", personal" * bool(row.scope__owner) + ", disputed" * disputed
     )
-    lines = []
-    for row in rows:
-        marks = (", pinned" if row.pinned else "") + (", personal" if row.scope__owner else "")
-        marks += ", disputed" if row.pk in flagged else ""
-        body = with_code(f"{row.text} (Why: {row.rationale})" if row.rationale else row.text)
-        if row.expires_at:
-            body += f" (until {row.expires_at:%Y-%m-%d %H:%M} UTC)"
-        heading = f"{plain(row.section)}: " if row.section else ""
-        where = f" {for_paths(row.paths)}" if row.paths else ""
-        full = f"- [#{row.pk} {row.kind}{marks}] {heading}{body}{where}\n"
-        lines.append(
-            Line(
-                row.pk,
-                row.topic,
-                row.pinned,
-                row.kind == Kind.RULE,
-                row.confirmed,
-                full,
-                shortened(full),
-                row.serial,
-                row.paths,
-                row.expires_at,
-                row.taught_at,
-                row.scope,
-                Placement.of(row) if row.file else None,
-                marks,
-                body,
-            )
-        )
-    return lines
+    body = with_code(f"{row.text} (Why: {row.rationale})" if row.rationale else row.text)
+    if row.expires_at:
+        body += f" (until {row.expires_at:%Y-%m-%d %H:%M} UTC)"
+    heading = f"{plain(row.section)}: " if row.section else ""
+    where = f" {for_paths(row.paths)}" if row.paths else ""
+    full = f"- [#{row.pk} {row.kind}{marks}] {heading}{body}{where}\n"
+    return Line(
+        row.pk,
+        row.topic,
+        row.pinned,
+        row.kind == Kind.RULE,
+        row.confirmed,
+        full,
+        shortened(full),
+        row.serial,
+        row.paths,
+        row.expires_at,
+        row.taught_at,
+        row.scope,
+        Placement.of(row) if row.file else None,
+        marks,
+        body,
+        row.written_at,
+    )
 
 
 def _visible(text: str) -> str:

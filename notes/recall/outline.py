@@ -1,188 +1,159 @@
-"""Turns lines into entries: under their topic, or under their file's headings and in its order."""
+"""Keeps entries in the order in which they stay when room is short, as lines come and go."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
-from itertools import groupby
-from os.path import commonprefix
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import accumulate, takewhile
+from typing import NamedTuple, Self
 
-from django.utils import timezone
-
-from memoryportal.client.recall.entries import OTHER, PIN, PINNED_FILE, RULE, TAUGHT, Entry
-from notes.models import Joint
-from notes.placements import SEPARATOR, Placement
-from notes.recall import lines
+from memoryportal.client.recall.entries import OTHER, PIN, RULE, Entry
+from notes.recall.entries import file_entries, loose_entry
 from notes.recall.lines import Line
 
-JUST_TAUGHT = timedelta(days=7)
 # The newest rules go ahead of instruction files up to here, so that neither crowds the other out.
 NEW_RULES_CHARS = 5_000
-# Notes travel together as far as one prompt's share can carry them.
-LONGEST_ENTRY = 3_500
-SHORTEST_LEAD = 12
 MAIN_FILES = {"agents.md", "claude.md"}
 
-_DIRECTIVE = re.compile(
-    r"\b(?:never|always|must|only|avoid|do not|don['’]t|should|required?|before|prefer|instead"
-    r"|asla|daima|mutlaka|her zaman|sadece|yalnızca|önce|yasak\w*|\w+m[ae]l[ıi]\w*)\b",
-    re.IGNORECASE,
-)
-_LEAD = re.compile(r"[^\n]*[:.：](?: |(?<=：))")
-_MENTION = re.compile(
-    r"`[./]*(\w[\w.@-]*(?:/[\w.@-]+)*/|[\w@][\w./@-]*\.[a-z]+|\w[\w.-]*/[\w./-]+)`"
-)
+# In the text, each file has a range of places to itself, and the topics follow the files.
+_PLACES_PER_FILE, _FIRST_TOPIC_PLACE = 2**24, 2**50
+_STANDINGS = range(PIN, OTHER + 1)
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class Piece(NamedTuple):
-    """A note from a file, with those that go on where its text was split."""
+class _File(NamedTuple):
+    """They sort as in the text: what every client loads first, and a folder's after its parent's."""
 
-    lines: list[Line]
-    placement: Placement
-    body: str
+    aside: bool
+    depth: int
+    scope_id: int
+    name: str
+    paths: tuple[str, ...]
+
+
+class Outline:
+    """The lines of several scopes. An entry that it has handed out is never changed."""
+
+    def __init__(self) -> None:
+        self.topic_names: dict[int, str] = {}
+        self._topic_places: dict[int, int] = {}
+        self._lines: dict[int, Line] = {}
+        self._newest_first: list[Line] = []
+        # By standing: each entry after its line's age and its scope, newest first.
+        self._loose: list[list[tuple[tuple[timedelta, int], int, Entry]]] = [[] for _ in _STANDINGS]
+        self._file_lines: dict[_File, dict[int, Line]] = {}
+        self._file_entries: dict[_File, list[tuple[Entry, int]]] = {}
+        # By standing: each entry after its scope, the last to give way first.
+        self._filed: list[list[tuple[int, Entry]]] = [[] for _ in _STANDINGS]
+        self._changed_files: set[_File] = set()
+
+    def scope_of(self, note_id: int) -> int | None:
+        return self._lines[note_id].scope_id if note_id in self._lines else None
+
+    def copy(self) -> Self:
+        self._lay_out_files()
+        twin = copy(self)
+        twin._lines, twin._newest_first = self._lines.copy(), self._newest_first.copy()
+        twin._loose = [each.copy() for each in self._loose]
+        twin._file_lines = {file: lines.copy() for file, lines in self._file_lines.items()}
+        twin._file_entries, twin._changed_files = self._file_entries.copy(), set()
+        return twin
+
+    def name_topics(self, names: Mapping[int, str]) -> None:
+        """In the order of the text."""
+        before = {pk: (self._topic_places[pk], name) for pk, name in self.topic_names.items()}
+        self.topic_names = dict(names)
+        self._topic_places = {pk: place for place, pk in enumerate(names, _FIRST_TOPIC_PLACE)}
+        if moved := {pk for pk in before if before[pk] != (self._topic_places[pk], names[pk])}:
+            self.put([n for n in self._newest_first if n.topic_id in moved and not n.placement])
+
+    def put(self, lines: Sequence[Line]) -> None:
+        self.drop(line.note_id for line in lines)
+        for line in lines:
+            self._lines[line.note_id] = line
+            insort(self._newest_first, line, key=_age)
+            if file := _file_of(line):
+                self._file_lines.setdefault(file, {})[line.note_id] = line
+                self._changed_files.add(file)
+            else:
+                entry = loose_entry(line, self.topic_names[line.topic_id])
+                entry.order = self._topic_places[line.topic_id]
+                insort(self._loose[entry.standing], (_age(line), line.scope_id, entry))
+
+    def drop(self, note_ids: Iterable[int]) -> None:
+        for line in filter(None, (self._lines.pop(pk, None) for pk in note_ids)):
+            age = _age(line)
+            del self._newest_first[bisect_left(self._newest_first, age, key=_age)]
+            if file := _file_of(line):
+                del self._file_lines[file][line.note_id]
+                self._changed_files.add(file)
+                continue
+            for loose in self._loose:
+                if (at := bisect_left(loose, (age,))) < len(loose) and loose[at][0] == age:
+                    del loose[at]
+
+    def lines(self, scopes: Container[int]) -> list[Line]:
+        return [line for line in self._newest_first if line.scope_id in scopes]
+
+    def entries(self, scopes: Container[int]) -> list[Entry]:
+        self._lay_out_files()
+        entries: list[Entry] = []
+        for standing in _STANDINGS:
+            loose = [entry for _, scope, entry in self._loose[standing] if scope in scopes]
+            filed = [entry for scope, entry in self._filed[standing] if scope in scopes]
+            ahead = _new_rules(loose) if standing == RULE else len(loose)
+            loose[ahead:ahead] = filed
+            entries += loose
+        return entries
+
+    def _lay_out_files(self) -> None:
+        if not self._changed_files:
+            return
+        for file in self._changed_files:
+            self._file_entries[file] = list(
+                file_entries(sorted(self._file_lines[file].values(), key=_age))
+            )
+            if not self._file_lines[file]:
+                del self._file_lines[file], self._file_entries[file]
+        by_urgency = defaultdict(list)
+        for rank, file in enumerate(sorted(self._file_entries)):
+            entries = self._file_entries[file]
+            if file in self._changed_files or entries[0][0].order != rank * _PLACES_PER_FILE:
+                entries = self._file_entries[file] = [
+                    (entry.placed_at(place), weight)
+                    for place, (entry, weight) in enumerate(entries, rank * _PLACES_PER_FILE)
+                ]
+            for entry, weight in entries:
+                by_urgency[entry.standing, file.aside, weight].append((file.scope_id, entry))
+        self._filed, self._changed_files = [[] for _ in _STANDINGS], set()
+        for urgency in sorted(by_urgency):
+            self._filed[urgency[0]] += by_urgency[urgency]
 
 
 def entries_of(all_lines: Sequence[Line], topic_names: Mapping[int, str]) -> list[Entry]:
-    """In the order in which they are kept when room is short. `all_lines` come newest first."""
-    from_files = list(_file_entries([line for line in all_lines if line.placement]))
-    topics = {pk: place for place, pk in enumerate(topic_names, 1)}
-    loose = [
-        _entry([line], (f"\n## {topic_names[line.topic_id]}\n",), line.full, line.short)
-        for line in all_lines
-        if not line.placement
-    ]
-    for place, (entry, _urgency) in enumerate(from_files):
-        entry.order = place
-    keyed, room = [(entry, (1, *urgency)) for entry, urgency in from_files], NEW_RULES_CHARS
-    for entry, line in zip(loose, (n for n in all_lines if not n.placement), strict=True):
-        entry.order = topics[line.topic_id] * len(all_lines)
-        room -= len(entry.full) * (entry.standing == RULE)
-        keyed.append((entry, (2,) if entry.standing == RULE and room < 0 else (0,)))
-    keyed.sort(key=lambda pair: (pair[0].standing, pair[1]))
-    return [entry for entry, _urgency in keyed]
-
-
-def _file_entries(from_files: list[Line]) -> Iterator[tuple[Entry, tuple[int, ...]]]:
-    """In the order of the text, each with how readily it gives way to the others."""
-    pieces = [Piece([n], n.placement, n.body) for n in from_files if n.placement]
-    pieces.sort(key=lambda piece: (_file_key(piece), piece.placement.position))
-    for (aside, *_file), in_file in groupby(pieces, _file_key):
-        for _section, in_section in groupby(in_file, lambda piece: piece.placement.section):
-            for entry in _section_entries(_rejoined(list(in_section))):
-                weight = 0 if _DIRECTIVE.search(entry.full) else 2 if "```" in entry.full else 1
-                yield entry, (aside, weight)
-
-
-def _file_key(piece: Piece) -> tuple[bool, int, int, str, tuple[str, ...]]:
-    """What every client loads comes first, and a folder's file after its parent's."""
-    file, line = piece.placement.file, piece.lines[0]
-    aside = file.rpartition("/")[2].lower() not in MAIN_FILES
-    return aside, file.count("/"), line.scope_id, file, tuple(line.paths)
-
-
-def _rejoined(pieces: list[Piece]) -> list[Piece]:
-    joined: list[Piece] = []
-    for piece in pieces:
-        last = joined[-1] if joined else None
-        if (
-            last
-            and _follows(piece, last.lines, Joint.TEXT)
-            and len(last.body + piece.body) <= LONGEST_ENTRY
-        ):
-            body = _run_on(last.body, piece.body)
-            joined[-1] = Piece([*last.lines, *piece.lines], last.placement, body)
-        else:
-            joined.append(piece)
-    return joined
-
-
-def _follows(piece: Piece, earlier: list[Line], joint: Joint) -> bool:
-    """One label and one end must be true of them all."""
-    line, last = piece.lines[0], earlier[-1]
-    return (
-        piece.placement.joint == joint
-        and last.placement is not None
-        and piece.placement.position == last.placement.position + 1
-        and (line.marks, line.ends) == (last.marks, last.ends)
+    """`all_lines` come newest first."""
+    outline = Outline()
+    outline.name_topics(topic_names)
+    outline.put(
+        [replace(n, written_at=_LONG_AGO - timedelta(0, age)) for age, n in enumerate(all_lines)]
     )
+    return outline.entries({line.scope_id for line in all_lines})
 
 
-def _run_on(first: str, second: str) -> str:
-    if not first.endswith("\n  ```"):
-        return first + " " * (not second.startswith("\n")) + second
-    if second.startswith("\n  ```"):
-        return first.removesuffix("\n  ```") + "\n" + second[1:].partition("\n")[2]
-    return f"{first}\n  … {second}"
+def _age(line: Line) -> tuple[timedelta, int]:
+    return _LONG_AGO - (line.written_at or _LONG_AGO), -line.note_id
 
 
-def _section_entries(pieces: list[Piece]) -> Iterator[Entry]:
-    headings = _headings(pieces[0])
-    group: list[Line] = []
-    lead = text = ""
-    for piece, own_lead in zip(pieces, _leads([piece.body for piece in pieces]), strict=True):
-        ids = " ".join(f"#{line.note_id}" for line in piece.lines)
-        body = piece.body.removeprefix(own_lead)
-        row = f"{'  ' * bool(own_lead)}- [{ids}{piece.lines[0].marks}] {body}\n"
-        is_step = group and own_lead == lead and _follows(piece, group, Joint.STEP)
-        if is_step and len(text + row) <= LONGEST_ENTRY:
-            group, text = [*group, *piece.lines], text + row
-            continue
-        if group:
-            yield _file_entry(group, headings, lead, text)
-        group, lead, text = piece.lines, own_lead, row
-    yield _file_entry(group, headings, lead, text)
+def _file_of(line: Line) -> _File | None:
+    if not line.placement:
+        return None
+    name = line.placement.file
+    aside = name.rpartition("/")[2].lower() not in MAIN_FILES
+    return _File(aside, name.count("/"), line.scope_id, name, tuple(line.paths))
 
 
-def _leads(bodies: list[str]) -> Iterator[str]:
-    """For each text, the opening that it shares with its neighbours. That is printed once."""
-    lead = ""
-    for body, following in zip(bodies, [*bodies[1:], ""], strict=True):
-        if not (lead and body.startswith(lead)):
-            shared = _LEAD.match(commonprefix([body, following]))  # noqa: RUF071
-            lead = shared[0] if shared and shared[0].count("`") % 2 == 0 else ""
-            lead *= len(lead) >= SHORTEST_LEAD
-        yield lead
-
-
-def _headings(piece: Piece) -> tuple[str, ...]:
-    placement, paths = piece.placement, piece.lines[0].paths
-    origin = f"From {lines.plain(placement.file)} {lines.for_paths(paths)[:1_000]}".rstrip()
-    names = filter(None, placement.section.split(SEPARATOR))
-    ranked = (f"{'#' * min(n, 6)} {lines.topic_title(name)}\n" for n, name in enumerate(names, 3))
-    return (f"\n## {origin}\n", *ranked)
-
-
-def _file_entry(group: list[Line], headings: tuple[str, ...], lead: str, text: str) -> Entry:
-    above = (*headings, f"- {lead.rstrip()}\n") if lead else headings
-    return _entry(group, above, text, "  " * bool(lead) + lines.shortened(text))
-
-
-def _entry(group: list[Line], headings: tuple[str, ...], full: str, short: str) -> Entry:
-    first = group[0]
-    marks = [line.placement.line_marks if line.placement else "" for line in group]
-    mentions = _MENTION.findall(full) if "`" in full and not first.paths else []
-    standing = min(map(_standing, group))
-    return Entry(
-        ids=[line.note_id for line in group],
-        serial=max(line.serial for line in group),
-        standing=standing,
-        confirmed=first.confirmed,
-        order=0,
-        headings=headings,
-        full=full,
-        short=short if standing == OTHER and short != full else "",
-        paths=first.paths,
-        ends=first.ends.timestamp() if first.ends else None,
-        marks=" ".join(marks) if all(marks) else "",
-        mentions=sorted({"/".join(PurePosixPath(name).parts[-4:]) for name in mentions}),
-    )
-
-
-def _standing(line: Line) -> int:
-    if line.pinned:
-        return PINNED_FILE if line.placement else PIN
-    if line.taught_at and line.taught_at > timezone.now() - JUST_TAUGHT:
-        return TAUGHT
-    instructs = line.placement and line.placement.instructs
-    return RULE if line.is_rule or instructs or line.paths else OTHER
+def _new_rules(rules: Iterable[Entry]) -> int:
+    sizes = accumulate(len(entry.full) for entry in rules)
+    return len(list(takewhile(lambda size: size <= NEW_RULES_CHARS, sizes)))

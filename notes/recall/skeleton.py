@@ -14,8 +14,9 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Notification, Project, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
 from notes.models import Event, Note
-from notes.recall import load_memory, memory_for
+from notes.recall import memory_for
 from notes.recall.context import Memory
+from notes.recall.recallable import load_memory
 from notes.signals import note_saved
 
 PINS = "\n## Pinned\n"

@@ -63,6 +63,11 @@ class Entry:
     def row(self) -> list[object]:
         return [getattr(self, name) for name in self.__slots__]
 
+    def placed_at(self, order: int) -> Entry:
+        twin = Entry(*self.row)  # type: ignore[arg-type]
+        twin.order = order
+        return twin
+
     def is_in(self, had: Mapping[int, int]) -> bool:
         """`had` has the serial with which each note was given."""
         return all(pk in had for pk in self.ids) and max(had[pk] for pk in self.ids) >= self.serial

@@ -8,7 +8,7 @@ from memoryportal.client.recall.text import Block, Row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 # Of notes that only bear on a prompt or on a file's name.
 RELEVANT_CHARS = 4_000
@@ -32,25 +32,29 @@ def at_start(
     max_chars: int,
 ) -> Given:
     """`entries` come in their order of keeping, and `relevant` ids with the best first."""
-    matching = globs_matching(entries, paths)
-    due = [entry for entry in entries if not entry.paths or tuple(entry.paths) in matching]
-    waiting = _waiting_line(entries, matching, min(REMARK_CHARS, max_chars // 10))
-    places = _places(due, relevant)
-    if places:
-        due.sort(key=lambda entry: (entry.standing, places.get(entry, len(relevant))))
-    rows = _rows(due, places, budget)
-    total = sum(len(entry.ids) for entry in due) + withheld
+    with_paths = [entry for entry in entries if entry.paths]
+    matching, due = globs_matching(with_paths, paths), entries
+    if with_paths:
+        due = [entry for entry in entries if not entry.paths or tuple(entry.paths) in matching]
+    waiting = _waiting_line(with_paths, matching, min(REMARK_CHARS, max_chars // 10))
+    if places := _places(due, relevant):
+        due = sorted(due, key=lambda entry: (entry.standing, places.get(entry, len(relevant))))
 
-    if sum(len(row.text) for row in rows) <= max_chars:
+    # Rows are made only as far as the cap reaches, however many notes there are.
+    rest, rows, room = _rows(due, places, budget), [], max_chars
+    for row in rest:
+        rows.append(row)
+        if (room := room - len(row.text)) < 0:
+            break
+    else:
         everything = Block(rows, after=waiting + _left_out(withheld))
         if len(everything.text) <= max_chars:
             return Given(everything, withheld)
 
-    # When the cap bites, the pins stand first and together, where the reader cannot miss them.
-    rows = [Row(row.entry, with_pins=True) if row.entry.standing == PIN else row for row in rows]
+    total = sum([len(entry.ids) for entry in due]) + withheld
     if len(Block([], after=waiting + _left_out(total)).text) > max_chars:
         return Given(None, total)
-    rows = text.fit(rows, max_chars, "", waiting + _left_out(total))
+    rows = text.fit(_pins_together(rows, rest), max_chars, "", waiting + _left_out(total))
     omitted = total - sum(len(row.entry.ids) for row in rows)
     return Given(Block(rows, after=waiting + _left_out(omitted)), omitted)
 
@@ -111,17 +115,24 @@ def _places(entries: Iterable[Entry], relevant: Sequence[int]) -> dict[Entry, in
     return {entry: min(rank[pk] for pk in entry.ids if pk in rank) for entry in found}
 
 
-def _rows(entries: Sequence[Entry], places: Mapping[Entry, int], budget: int) -> list[Row]:
+def _rows(entries: Sequence[Entry], places: Mapping[Entry, int], budget: int) -> Iterator[Row]:
     """All whole if they fit the budget. Else the room goes to relevant and confirmed notes."""
-    if sum(len(entry.full) for entry in entries) <= budget:
-        return [Row(entry) for entry in entries]
-    rows = []
+    room = budget
+    if all((room := room - len(entry.full)) >= 0 for entry in entries):
+        yield from map(Row, entries)
+        return
     for entry in entries:
-        deserving = (entry in places or entry.confirmed) and len(entry.full) <= budget
-        if entry.standing < OTHER or deserving:
+        deserving = (entry.confirmed or entry in places) and len(entry.full) <= budget
+        if whole := entry.standing < OTHER or deserving:
             budget -= len(entry.full)
-        rows.append(Row(entry, whole=entry.standing < OTHER or deserving or not entry.short))
-    return rows
+        yield Row(entry, whole=whole or not entry.short)
+
+
+def _pins_together(*runs_of_rows: Iterable[Row]) -> Iterator[Row]:
+    """When the cap bites, the pins stand first, where the reader cannot miss them."""
+    for rows in runs_of_rows:
+        for row in rows:
+            yield Row(row.entry, with_pins=True) if row.entry.standing == PIN else row
 
 
 def _within(entries: Iterable[Entry], room: int) -> list[Entry]:

@@ -23,6 +23,9 @@ LEFT_OUT = "\n{count} more notes were left out; search memory to fetch them.\n"
 WAITING = "\nMore notes come when one of these files is touched, or given to recall: {globs}\n"
 WITHDRAWN = "\nWithdrawn since they were given, and no longer in force: {ids}.\n"
 REVISED = "\nChanged since they were given, and now as below: {ids}.\n"
+# The search for a last row that fits ends once so little room is left and so many did not.
+SPARE_CHARS, MOST_TRIES = 120, 100
+_BEFORE_ALL = -(2**60)
 
 
 class Row:
@@ -34,7 +37,7 @@ class Row:
         self.entry, self.whole = entry, whole
         self.text = entry.full if whole else entry.short
         self.headings = (PINS,) if with_pins else entry.headings
-        self.order = (not with_pins, entry.order)
+        self.order = entry.order + _BEFORE_ALL if with_pins else entry.order
 
 
 class Block:
@@ -43,14 +46,21 @@ class Block:
     def __init__(self, rows: Iterable[Row], before: str = "", after: str = "") -> None:
         self.rows = sorted(rows, key=lambda row: row.order)
         self.before, self.after = before, after
+        self._text = ""
 
     @property
     def text(self) -> str:
+        self._text = self._text or self._print()
+        return self._text
+
+    def _print(self) -> str:
         parts = [OPENING, self.before]
         above: Sequence[str] = ()
         for row in self.rows:
-            parts += [_headings(row, above), row.text]
-            above = row.headings
+            if row.headings != above:
+                parts.append(_headings(row, above))
+                above = row.headings
+            parts.append(row.text)
         shortened = SHORTENED * any(not row.whole for row in self.rows)
         return "".join([*parts, shortened, self.after, CLOSING])
 
@@ -77,7 +87,7 @@ class Block:
         yield Block(rows, before, self.after)
 
 
-def fit(rows: Sequence[Row], max_chars: int, before: str, after: str) -> list[Row]:
+def fit(rows: Iterable[Row], max_chars: int, before: str, after: str) -> list[Row]:
     """As many rows as fit a block with these remarks, from the front. None is cut."""
     room = max_chars - len(OPENING + before + after + CLOSING)
     while room > 0:
@@ -85,7 +95,7 @@ def fit(rows: Sequence[Row], max_chars: int, before: str, after: str) -> list[Ro
         # A heading that a file comes back to is printed again, which `_take` does not foresee.
         if (excess := len(Block(kept, before, after).text) - max_chars) <= 0:
             return kept
-        room -= excess
+        rows, room = kept, room - excess
     return []
 
 
@@ -98,17 +108,20 @@ def listed(names: Sequence[str], most_chars: int) -> str:
     return ", ".join([*shown, f"{rest} more"] if rest else shown)
 
 
-def _take(rows: Sequence[Row], room: int) -> list[Row]:
-    kept = []
+def _take(rows: Iterable[Row], room: int) -> list[Row]:
+    kept, tries = [], 0
     paid_for: set[str] = set()
     for row in rows:
-        if len(row.text) > room:
+        if room < SPARE_CHARS and (tries := tries + 1) > MOST_TRIES:
+            break
+        if (cost := len(row.text)) > room:
             continue
-        extras = {*row.headings} if row.whole else {*row.headings, SHORTENED}
-        cost = len(row.text) + sum(map(len, extras - paid_for))
+        extras = row.headings if row.whole else (*row.headings, SHORTENED)
+        if not paid_for.issuperset(extras):
+            cost += sum(map(len, set(extras) - paid_for))
         if cost <= room:
             kept.append(row)
-            paid_for |= extras
+            paid_for.update(extras)
             room -= cost
     return kept
 
