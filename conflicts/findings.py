@@ -6,27 +6,25 @@ from dataclasses import replace
 from memoryportal.background import local_models
 from memoryportal.judge import differences
 from memoryportal.judge.differences import Difference
+from memoryportal.judge.ranking import Vector
 from memoryportal.judge.verdicts import Finding, Known, Relation
 from notes import duplicates, embeddings, lifecycle
 from notes.models import Note
-from notes.paths import can_meet
-
-
-def are_compared(note: Note, other: Note) -> bool:
-    """Not if their paths cannot meet, nor if both say what one team's files say side by side."""
-    one_source = note.file == other.file or (note.instructs and other.instructs)
-    as_filed = note.line_marks and other.line_marks and note.scope_id == other.scope_id
-    return can_meet(note.paths, other.paths) and not (one_source and as_filed)
 
 
 def judge(
-    note: Note, others: Sequence[Note], *, note_is_pinned: bool = False, thorough: bool = True
+    note: Note,
+    others: Sequence[Note],
+    closeness: Vector | None = None,
+    *,
+    note_is_pinned: bool = False,
+    thorough: bool = True,
 ) -> list[Finding]:
     if not others:
         return []
     known, *known_others = embeddings.known([note, *others])
     findings = local_models.judge.require().compare(
-        known, known_others, note_is_pinned=note_is_pinned, thorough=thorough
+        known, known_others, note_is_pinned=note_is_pinned, thorough=thorough, closeness=closeness
     )
     guarded = (_guarded(finding, note, others[finding.position]) for finding in findings)
     return [finding for finding in guarded if finding]
@@ -44,13 +42,15 @@ def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
     return None
 
 
-def judge_rationale(note: Note, pins: Sequence[Note]) -> list[Finding]:
+def judge_rationale(
+    note: Note, pins: Sequence[Note], closeness: Vector | None = None
+) -> list[Finding]:
     """An agent's rationale enters runs with its note, so it must not contradict a pin either."""
     if not (note.rationale and pins) or note.pinned_by_hand:
         return []
     model = local_models.judge.require()
     rationale = Known(note.rationale, model.embedder.embed([note.rationale])[0])
-    findings = model.compare(rationale, embeddings.known(pins), thorough=False)
+    findings = model.compare(rationale, embeddings.known(pins), thorough=False, closeness=closeness)
     return [finding for finding in findings if finding.relation == Relation.CONFLICT]
 
 

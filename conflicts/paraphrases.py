@@ -1,8 +1,11 @@
 """Paraphrases and contradictions among the unpinned notes of one scope."""
 
+import math
+
 from django.db.models import Q
 
-from conflicts.findings import are_compared, judge
+from conflicts.candidates import closest
+from conflicts.findings import judge
 from conflicts.models import Conflict
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
@@ -10,6 +13,9 @@ from memoryportal.judge.verdicts import Finding, Relation
 from memoryportal.workspaces.locks import changing
 from notes import duplicates, lifecycle
 from notes.models import Link, Note, Status
+
+# Reading every imported note beside its nearest peers, however far, would triple an import's cost.
+LEAST_CLOSENESS_IN_IMPORTS = 0.4
 
 
 def queue_comparison(note: Note) -> None:
@@ -22,13 +28,11 @@ def compare_with_peers(note_id: int) -> None:
     note = Note.objects.active().in_detail().filter(pk=note_id, pinned=False).first()
     if not note:
         return
-    in_scope = Note.objects.filter(scope=note.scope_id).exclude(pk=note.pk)
+    in_scope = Note.objects.filter(scope=note.scope_id)
     candidates = in_scope.filter(Q(status=Status.ACTIVE, pinned=False) | Q(dismissed=True))
-    if note.instructs and note.line_marks:
-        # `are_compared` would drop them, but a repository can have thousands.
-        candidates = candidates.filter(Q(instructs=False) | Q(line_marks=""))
-    peers = [peer for peer in candidates if are_compared(note, peer)]
-    if not (findings := judge(note, peers, thorough=False)):
+    least = LEAST_CLOSENESS_IN_IMPORTS if note.file else -math.inf
+    peers, closeness = closest(note, candidates, their_task="compare_with_peers", least=least)
+    if not (findings := judge(note, peers, closeness, thorough=False)):
         return
 
     with changing(note.workspace):

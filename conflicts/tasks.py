@@ -3,7 +3,10 @@
 The model judges outside the lock. Its verdict is then applied to the notes as they are by now.
 """
 
-from conflicts.findings import are_compared, judge, judge_rationale, still_there
+from django.db.models import Q
+
+from conflicts.candidates import closest
+from conflicts.findings import judge, judge_rationale, still_there
 from conflicts.lifecycle import raise_conflict
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
@@ -28,11 +31,14 @@ def check_note(note_id: int) -> None:
     if not (note := Note.objects.live().in_detail().filter(pk=note_id).first()):
         return
     pins_over = Note.objects.pins_over(note.scope).exclude(pk=note.pk)
-    all_pins = list(pins_over.all())
-    pins = [pin for pin in all_pins if are_compared(note, pin)]
-    findings = judge(note, pins) + judge_rationale(note, pins)
+    all_pins = set(pins_over.values_list("pk", "fingerprint"))
+    pins, closeness = closest(note, pins_over, their_task="sweep_for_pin")
+    findings = [(judge(note, pins, closeness), pins)]
+    if note.rationale and not note.pinned_by_hand:
+        pins, closeness = closest(note, pins_over, their_task="sweep_for_pin", text=note.rationale)
+        findings.append((judge_rationale(note, pins, closeness), pins))
     judged = note.rationale, note.paths
-    if not findings and note.status != Status.CHECKING:
+    if not any(found for found, _pins in findings) and note.status != Status.CHECKING:
         return
 
     with changing(note.workspace):
@@ -40,7 +46,7 @@ def check_note(note_id: int) -> None:
         if not note or note.status not in Note.LIVE or (note.rationale, note.paths) != judged:
             return
         standing = set(pins_over.values_list("pk", "fingerprint"))
-        found = [(f, pin) for f, pin in still_there(findings, pins) if pin.pinned]
+        found = [(f, pin) for each in findings for f, pin in still_there(*each) if pin.pinned]
         if found and _merges_into_pin(note, *found[0]):
             lifecycle.merge(note, found[0][1])
             return
@@ -49,7 +55,7 @@ def check_note(note_id: int) -> None:
                 raise_conflict(pin, note)
         if note.status != Status.CHECKING:
             return
-        if standing != {(pin.pk, pin.fingerprint) for pin in all_pins}:
+        if standing != all_pins:
             queue_check(note)  # the pins changed meanwhile, so this verdict is incomplete
             return
         note.status = Status.ACTIVE
@@ -60,15 +66,12 @@ def sweep_for_pin(pin_id: int) -> None:
     """Hold the notes that were there before this pin and contradict it."""
     if not (pin := Note.objects.active().in_detail().filter(pk=pin_id, pinned=True).first()):
         return
-    notes = [
-        note
-        for note in pin.workspace.notes.live().select_related("scope__project").exclude(pk=pin.pk)
-        # Other pins meet this one in its own check, except those that are hidden from its scope.
-        if note.scope.answers_to(pin.scope)
-        and (not note.pinned or not pin.scope.answers_to(note.scope))
-        and are_compared(note, pin)
-    ]
-    if not (findings := judge(pin, notes, note_is_pinned=True)):
+    bound = [s for s in pin.workspace.scopes.select_related("project") if s.answers_to(pin.scope)]
+    # Other pins meet this one in its own check, except those that are hidden from its scope.
+    hidden = [scope for scope in bound if not pin.scope.answers_to(scope)]
+    unmet = Q(scope__in=bound, pinned=False) | Q(scope__in=hidden)
+    notes, closeness = closest(pin, Note.objects.live().filter(unmet), their_task="check_note")
+    if not (findings := judge(pin, notes, closeness, note_is_pinned=True)):
         return
 
     with changing(pin.workspace):

@@ -104,6 +104,7 @@ NAMES = {
     "notes.recall.outline": {
         "notes.recall.entries": "JUST_TAUGHT LONGEST_ENTRY Piece SHORTEST_LEAD"
     },
+    "conflicts.findings": {"conflicts.candidates": "are_compared"},
     "conflicts.tasks": {"conflicts.findings": "judge still_there"},
     "memoryportal.api.inputs": {
         "conflicts.serializers": "Resolution=ResolutionSerializer",

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
+from memoryportal.background import jobs
 from memoryportal.core import limits
 from memoryportal.core.errors import MemoryFull, NoProject, Refusal
 from memoryportal.workspaces.locks import changing, give_way, locked
@@ -95,10 +96,10 @@ def admitting(workspace: Workspace) -> Iterator[None]:
 
 @contextmanager
 def all_or_nothing(workspace: Workspace) -> Iterator[None]:
-    """For several changes, of which a refused one takes the others back."""
+    """For one item of an import or a sync: a refused change takes its other changes back."""
     give_way()
     try:
-        with _telling_admins(workspace), locked(workspace):
+        with _telling_admins(workspace), locked(workspace), jobs.in_bulk():
             yield
     except Refusal:
         # Caches under the revisions that were rolled back must not be read again.

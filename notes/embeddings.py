@@ -13,7 +13,8 @@ from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Workspace
 from notes.models import Embedding, Note, NoteQuerySet
 
-BATCH = 32
+# A check that arrives meanwhile waits for so many.
+BATCH = 16
 
 
 def decode(stored: bytes | memoryview | None, space: str | None) -> Vector | None:
@@ -31,6 +32,10 @@ def known(notes: Sequence[Note]) -> list[Known]:
     for start in range(0, len(missing), BATCH):
         vectors |= _embed(missing[start : start + BATCH])
     return [Known(note.text, vectors[note.pk]) for note in notes]
+
+
+def embed_missing(notes: NoteQuerySet) -> None:
+    known(list(notes.exclude(embedding__space=embedding_space())))
 
 
 def embed_some_missing(workspace_id: int) -> bool:
@@ -51,6 +56,7 @@ def renew_some(workspace_id: int) -> None:
         _queue_renewal(workspace_id)
 
 
+@jobs.in_bulk()
 def _queue_renewal(workspace_id: int) -> None:
     jobs.enqueue(renew_some, workspace_id, workspace_id=workspace_id, priority=Job.Priority.FILING)
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
-from memoryportal.judge.verdicts import TopicProfile
+from memoryportal.judge.verdicts import Filing, TopicProfile
 from memoryportal.workspaces.locks import changing
 from notes import embeddings, lifecycle
 from notes.models import Event, FiledBy, Note, Status
@@ -19,6 +19,7 @@ def queue_filing(workspace_id: int, note_id: int) -> None:
     jobs.enqueue(file_note, note_id, workspace_id=workspace_id, priority=Job.Priority.FILING)
 
 
+@jobs.in_bulk()
 def refile_inbox(workspace_id: int) -> None:
     """Give waiting notes another chance, because there is a new place for them."""
     waiting = Note.objects.live().filter(workspace=workspace_id, filed_by=FiledBy.NOBODY)
@@ -54,26 +55,34 @@ def _keys_taken_back(topic: Topic) -> list[str]:
     return [key for key, name in DEFAULT_TOPICS.items() if name == topic.name and key not in taken]
 
 
-def file_note(note_id: int) -> None:
-    if not (note := Note.objects.in_detail().filter(pk=note_id).first()):
+def file_note(note_id: int, *more_ids: int) -> None:
+    """The notes are of one workspace."""
+    if not (notes := list(Note.objects.in_detail().filter(pk__in=[note_id, *more_ids]))):
         return
+    workspace = notes[0].workspace
     # Embedding is far quicker than filing, so a backlog becomes searchable ahead of it.
-    embeddings.embed_some_missing(note.workspace_id)
-    [known] = embeddings.known([note])
-    if note.kind_stated and note.filed_by != FiledBy.NOBODY:
+    embeddings.embed_some_missing(workspace.pk)
+    known = dict(zip(notes, embeddings.known(notes), strict=True))
+    if not (notes := [n for n in notes if not n.kind_stated or n.filed_by == FiledBy.NOBODY]):
         return
-    topics = list(note.workspace.topics.filter(is_inbox=False))
-    filing = local_models.judge.require().file(known, [_profile(topic, note) for topic in topics])
+    topics = list(workspace.topics.filter(is_inbox=False))
+    filings = local_models.judge.require().file_all(
+        [(known[note], [_profile(topic, note) for topic in topics]) for note in notes]
+    )
 
-    with changing(note.workspace):
-        if not (note := lifecycle.unchanged(note)):
-            return
-        if not note.kind_stated and note.kind != filing.kind:
-            lifecycle.record(note, Event.GUESSED, actor=None, earlier_kind=note.kind)
-            note.kind = filing.kind
-            note.save(update_fields=["kind"])
-        if filing.topic is not None and note.filed_by == FiledBy.NOBODY:
-            _move(note, topics[filing.topic])
+    with changing(workspace):
+        for judged, filing in zip(notes, filings, strict=True):
+            if note := lifecycle.unchanged(judged):
+                _fill_blanks(note, filing, topics)
+
+
+def _fill_blanks(note: Note, filing: Filing, topics: list[Topic]) -> None:
+    if not note.kind_stated and note.kind != filing.kind:
+        lifecycle.record(note, Event.GUESSED, actor=None, earlier_kind=note.kind)
+        note.kind = filing.kind
+        note.save(update_fields=["kind"])
+    if filing.topic is not None and note.filed_by == FiledBy.NOBODY:
+        _move(note, topics[filing.topic])
 
 
 def _move(note: Note, chosen: Topic) -> None:
@@ -85,6 +94,17 @@ def _move(note: Note, chosen: Topic) -> None:
 
 
 def _profile(topic: Topic, note: Note) -> TopicProfile:
+    # The model was trained on the default topics, and needs no examples of them.
+    known = [] if topic.default_keys else embeddings.known(_examples(topic, note))
+    return TopicProfile(
+        default_keys=tuple(topic.default_keys),
+        name=topic.name,
+        description=topic.description,
+        note_vectors=np.array([example.vector for example in known], dtype=np.float32),
+    )
+
+
+def _examples(topic: Topic, note: Note) -> list[Note]:
     """The model's own choices are no examples, nor are notes that its writer may not see."""
     examples = Note.objects.filter(
         Q(scope__owner=None) | Q(scope__owner=note.scope.owner_id),
@@ -95,10 +115,4 @@ def _profile(topic: Topic, note: Note) -> TopicProfile:
     ).exclude(pk=note.pk)
     if topic.examples_since:
         examples = examples.filter(written_at__gt=topic.examples_since)
-    known = embeddings.known(list(examples.order_by("-pk")[:EXAMPLES_PER_TOPIC]))
-    return TopicProfile(
-        default_keys=tuple(topic.default_keys),
-        name=topic.name,
-        description=topic.description,
-        note_vectors=np.array([example.vector for example in known], dtype=np.float32),
-    )
+    return list(examples.order_by("-pk")[:EXAMPLES_PER_TOPIC])

@@ -1,11 +1,13 @@
-"""The queue. Workspaces take turns; within one, priority decides."""
+"""The queue. Workspaces take turns; within one, bulk work comes last, and priority decides."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
 from django.utils import timezone
 
 from memoryportal.background import registry
@@ -18,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 3_600
 WORKER_DIED = "WorkerDied"
+
+_in_bulk = ContextVar("in_bulk", default=False)
 
 
 def enqueue(
@@ -35,9 +39,24 @@ def enqueue(
         task=registry.name_of(task),
         subject_id=subject_id,
         priority=priority,
+        in_bulk=needs_model and _in_bulk.get(),
         needs_model=needs_model,
         due_at=due_at or timezone.now(),
     )
+
+
+@contextmanager
+def in_bulk(is_bulk: bool = True) -> Iterator[None]:
+    """The model's jobs that are queued inside, and those they cause, give way to all others."""
+    token = _in_bulk.set(is_bulk)
+    try:
+        yield
+    finally:
+        _in_bulk.reset(token)
+
+
+def waiting_in_bulk(task: str, workspace_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(workspace=workspace_id, in_bulk=Value(True), task=task)
 
 
 def due(*, model_ready: bool) -> QuerySet[Job]:
@@ -51,32 +70,30 @@ def pending_count(workspace: Workspace) -> int:
 
 def claim_next(worker: str, *, model_ready: bool, after_workspace: int = 0) -> Job | None:
     while job := _next(due(model_ready=model_ready), after_workspace):
-        # Counted before the work starts, so that a job that kills its worker is counted too.
-        claimed = Job.objects.filter(pk=job.pk, attempts=job.attempts).update(
-            claimed_by=worker,
-            attempts=F("attempts") + 1,
-            due_at=timezone.now() + timedelta(seconds=2 * settings.WORKER_TIMEOUT),
-        )
-        if claimed:
-            job.claimed_by, job.attempts = worker, job.attempts + 1
+        if _claim(job, worker):
             return job
     return None
 
 
 def run(job: Job) -> None:
+    batch = [job, *_claim_alike(job)]
+    subjects = list(dict.fromkeys(each.subject_id for each in batch))
     same_work = Job.objects.filter(
-        workspace=job.workspace_id, task=job.task, subject_id=job.subject_id
+        workspace=job.workspace_id, task=job.task, subject_id__in=subjects, claimed_by=""
     )
     # This run also answers requests for the same work that were made before it began.
-    answered = [job.pk, *same_work.filter(claimed_by="").values_list("pk", flat=True)]
+    answered = [*(each.pk for each in batch), *same_work.values_list("pk", flat=True)]
     try:
-        registry.function_named(job.task)(job.subject_id)
+        with in_bulk(job.in_bulk):
+            registry.function_named(job.task)(*subjects)
     except Exception as error:
-        if outages.recognise(error):
-            _retry_later(job, counts=False)
-        else:
+        is_outage = bool(outages.recognise(error))
+        if not is_outage:
             logger.error("%s(%d) failed.\n%s", job.task, job.subject_id, logs.describe(error))
-            _retry_later(job, failure=type(error).__name__[:100])
+        # Each of a batch is tried alone next, which shows whose fault it was.
+        failure = "" if is_outage or len(subjects) > 1 else type(error).__name__[:100]
+        for each in batch:
+            _retry_later(each, counts=not is_outage, failure=failure)
     else:
         Job.objects.filter(pk__in=answered).delete()
 
@@ -113,10 +130,38 @@ def _retry_later(job: Job, *, counts: bool = True, failure: str = "") -> None:
     )
 
 
+def _claim(job: Job, worker: str) -> bool:
+    # Counted before the work starts, so that a job that kills its worker is counted too.
+    claimed = Job.objects.filter(pk=job.pk, attempts=job.attempts).update(
+        claimed_by=worker,
+        attempts=F("attempts") + 1,
+        due_at=timezone.now() + timedelta(seconds=2 * settings.WORKER_TIMEOUT),
+    )
+    if claimed:
+        job.claimed_by, job.attempts = worker, job.attempts + 1
+    return bool(claimed)
+
+
+def _claim_alike(job: Job) -> list[Job]:
+    task = registry.TASKS.get(job.task)
+    if not task or task.at_once == 1 or job.attempts > 1:
+        return []
+    alike = _level_with(job, due(model_ready=True)).filter(task=job.task, attempts=0)
+    return [each for each in alike[: task.at_once - 1] if _claim(each, job.claimed_by)]
+
+
 def _next(jobs: QuerySet[Job], after_workspace: int) -> Job | None:
-    jobs = jobs.order_by("workspace", "priority", "pk")
-    job = jobs.filter(workspace__gt=after_workspace).first() or jobs.first()
-    if job and job.priority == Job.Priority.URGENT:
-        # Newest first, so that someone waiting now does not stand behind a bulk load.
-        return jobs.filter(workspace=job.workspace_id, priority=job.priority).last()
-    return job
+    in_turn = jobs.order_by("workspace", "in_bulk", "priority", "pk")
+    job = in_turn.filter(workspace__gt=after_workspace).first() or in_turn.first()
+    if not job or job.in_bulk or job.priority > Job.Priority.CHECK:
+        return job
+    # Newest first, so that what is written now does not stand behind an agent's long series.
+    level = _level_with(job, jobs)
+    waited_for = level if job.priority == Job.Priority.URGENT else level.filter(task="check_note")
+    return waited_for.last() or job
+
+
+def _level_with(job: Job, jobs: QuerySet[Job]) -> QuerySet[Job]:
+    # Compared with a value, or SQLite would not use that column of the index.
+    level = {"workspace": job.workspace_id, "in_bulk": Value(job.in_bulk), "priority": job.priority}
+    return jobs.filter(**level).order_by("pk")

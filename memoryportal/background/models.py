@@ -20,6 +20,8 @@ class Job(models.Model):
     task = models.CharField(max_length=100)
     subject_id = models.BigIntegerField()
     priority = models.SmallIntegerField(choices=Priority)
+    # Part of an import or a back-fill. It waits for all other work, whatever its priority.
+    in_bulk = models.BooleanField(default=False)
     needs_model = models.BooleanField()
     due_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveIntegerField(_("Attempts"), default=0)
@@ -30,7 +32,7 @@ class Job(models.Model):
     class Meta:
         verbose_name, verbose_name_plural = _("failed job"), _("failed jobs")
         indexes = [
-            models.Index(fields=["workspace", "priority", "id"], name="job_order"),
+            models.Index(fields=["workspace", "in_bulk", "priority", "id"], name="job_order"),
             models.Index(fields=["workspace", "failure"], name="job_failures"),
         ]
 

@@ -23,6 +23,8 @@ class Task(NamedTuple):
     path: str
     subject: Subject
     label: StrOrPromise
+    # How many subjects its function takes in one call.
+    at_once: int = 1
 
 
 TASKS = {
@@ -35,7 +37,9 @@ TASKS = {
     "compare_with_peers": Task(
         "conflicts.paraphrases.compare_with_peers", Subject.NOTE, _("Look for a note's paraphrases")
     ),
-    "file_note": Task("topics.tasks.file_note", Subject.NOTE, _("File a note under a topic")),
+    "file_note": Task(
+        "topics.tasks.file_note", Subject.NOTE, _("File a note under a topic"), at_once=4
+    ),
     "review_topic": Task(
         "topics.tasks.review_name", Subject.NOTHING_PRIVATE, _("See what a renamed topic is for")
     ),
@@ -75,6 +79,6 @@ def name_of(function: Callable[[int], None]) -> str:
     return _NAMES.get(path, path)
 
 
-def function_named(name: str) -> Callable[[int], None]:
-    function: Callable[[int], None] = import_string(TASKS[name].path if name in TASKS else name)
+def function_named(name: str) -> Callable[..., None]:
+    function: Callable[..., None] = import_string(TASKS[name].path if name in TASKS else name)
     return function

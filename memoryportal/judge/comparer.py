@@ -8,7 +8,7 @@ import numpy as np
 
 from memoryportal.judge.layers import Array, softmax
 from memoryportal.judge.pairs import Label, Pair
-from memoryportal.judge.ranking import Index
+from memoryportal.judge.ranking import Index, Vector
 from memoryportal.judge.verdicts import Finding, Known, Relation
 
 
@@ -26,6 +26,7 @@ QUICK = Reach(3, 0.6)
 THOROUGH = Reach(8, 0.45)
 # Many notes may contradict one new pin, and a copy of the pin among them must not hide those.
 FROM_A_PIN = Reach(12, 0.25)
+MOST_READ = FROM_A_PIN.count
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,13 @@ def read_closest(
     reach: Reach,
     *,
     note_is_pinned: bool = False,
+    closeness: Vector | None = None,
 ) -> list[Reading]:
     if not others:
         return []
-    index = Index([other.text for other in others], [other.vector for other in others])
-    closeness = index.closeness(note.text, note.vector)
+    if closeness is None:
+        index = Index([other.text for other in others], [other.vector for other in others])
+        closeness = index.closeness(note.text, note.vector)
     ranked: list[int] = np.argsort(-closeness, kind="stable")[: reach.count].tolist()
     least = reach.least_share_of_closest * closeness[ranked[0]]
     positions = ranked[:1] + [position for position in ranked[1:] if closeness[position] >= least]

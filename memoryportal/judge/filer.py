@@ -58,8 +58,14 @@ class Filer:
         self._label_features = lru_cache(_LABELS_REMEMBERED)(self._read_label)
 
     def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
-        [features] = read_features(self._deberta, [note])
-        return Filing(self._topic(features, topics), self._heads.kind(features))
+        return self.file_all([(note, topics)])[0]
+
+    def file_all(self, notes: Sequence[tuple[Known, Sequence[TopicProfile]]]) -> list[Filing]:
+        read = read_features(self._deberta, [note for note, _topics in notes])
+        return [
+            Filing(self._topic(features, topics), self._heads.kind(features))
+            for features, (_note, topics) in zip(read, notes, strict=True)
+        ]
 
     def default_topics_meant(self, name: str, description: str) -> list[str]:
         return self._heads.possible_topics(self._label_features(label_of(name, description)))

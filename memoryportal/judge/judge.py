@@ -10,6 +10,7 @@ from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.filer import Filer
 from memoryportal.judge.listener import Listener
 from memoryportal.judge.pairs import PairModel
+from memoryportal.judge.ranking import Vector
 from memoryportal.judge.verdicts import Filing, Finding, Known, Remark, TopicProfile
 
 
@@ -33,20 +34,33 @@ class Judge:
         *,
         note_is_pinned: bool = False,
         thorough: bool = True,
+        closeness: Vector | None = None,
     ) -> list[Finding]:
-        """The others that the note contradicts or repeats, strongest first."""
+        """The others that the note contradicts or repeats, strongest first.
+
+        `closeness` is that of `ranking.Index`, for others that were picked from a larger one.
+        """
         if not thorough:
             reach = comparer.QUICK
         else:
             reach = comparer.FROM_A_PIN if note_is_pinned else comparer.THOROUGH
         readings = comparer.read_closest(
-            self._pairs.logits, note, others, reach, note_is_pinned=note_is_pinned
+            self._pairs.logits,
+            note,
+            others,
+            reach,
+            note_is_pinned=note_is_pinned,
+            closeness=closeness,
         )
         return comparer.findings(readings, self._thresholds)
 
     def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
         """Guess the note's topic, among the given ones, and its kind."""
         return self._filer.file(note, topics)
+
+    def file_all(self, notes: Sequence[tuple[Known, Sequence[TopicProfile]]]) -> list[Filing]:
+        """Like `file` for each, in less time."""
+        return self._filer.file_all(notes)
 
     def default_topics_meant(self, name: str, description: str) -> list[str]:
         """The keys of the default topics that a topic of this name may be."""

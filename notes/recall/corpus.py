@@ -73,17 +73,12 @@ class Corpus(Mirror):
         if row.pk not in self._places:
             self._places[row.pk] = self._free.pop() if self._free else len(self._places)
         place, words = self._places[row.pk], "\n".join(getattr(row, name) for name in self.WORDS)
-        self._index.put(
-            place, words, embeddings.decode(row.embedding__vector, row.embedding__space)
-        )
-        until = row.expires_at.timestamp() if row.expires_at else np.inf
+        vector = embeddings.decode(row.embedding__vector, row.embedding__space)
+        self._index.put(place, words, vector)
+        end = row.expires_at.timestamp() if row.expires_at else np.inf
+        active_until = end if row.status == Status.ACTIVE else 0
         self._facts = with_room_for(place, self._facts)
-        self._facts[place] = (
-            row.pk,
-            row.scope,
-            until if row.status == Status.ACTIVE else 0,
-            row.pinned,
-        )
+        self._facts[place] = row.pk, row.scope, active_until, row.pinned
 
 
 class CorpusWithArchive(Corpus):

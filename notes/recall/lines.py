@@ -95,9 +95,8 @@ def load(notes: NoteQuerySet, visible_scopes: Iterable[int]) -> list[Line]:
 
 
 def line_of(row: Any, *, disputed: bool = False) -> Line:
-    marks = (
-        ", pinned" * row.pinned + ", personal" * bool(row.scope__owner) + ", disputed" * disputed
-    )
+    marks = ", pinned" * row.pinned + ", personal" * bool(row.scope__owner)
+    marks += ", disputed" * disputed
     body = with_code(f"{row.text} (Why: {row.rationale})" if row.rationale else row.text)
     if row.expires_at:
         body += f" (until {row.expires_at:%Y-%m-%d %H:%M} UTC)"

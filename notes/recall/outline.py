@@ -24,7 +24,7 @@ _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class _File(NamedTuple):
-    """They sort as in the text: what every client loads first, and a folder's after its parent's."""
+    """What every client loads sorts first, and a folder's file after its parent's."""
 
     aside: bool
     depth: int

@@ -52,6 +52,9 @@ class ScriptedJudge:
         names = [topic.name for topic in topics]
         return Filing(names.index(name) if name in names else None, kind)
 
+    def file_all(self, notes):
+        return [self.file(note, topics) for note, topics in notes]
+
     def default_topics_meant(self, name, description):
         return list(DEFAULT_TOPICS)
 
