@@ -1,15 +1,9 @@
 # From the checkout's root:
-#   docker build -f deploy/Dockerfile --build-arg TORCH_INDEX=CPU_INDEX_ADDRESS -t memoryportal .
+#   docker build -f deploy/Dockerfile -t memoryportal .
 FROM python:3.11-slim AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
 RUN python -m venv /opt/memoryportal
-
-# PyTorch's CPU index. Without it the image gains several GB of GPU libraries that are never used.
-ARG TORCH_INDEX
-COPY constraints.txt .
-RUN /opt/memoryportal/bin/pip install --no-deps --constraint constraints.txt \
-    ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} torch
 
 COPY . .
 RUN /opt/memoryportal/bin/pip install --constraint constraints.txt .

@@ -16,6 +16,7 @@ Usage: memoryportal COMMAND [--help]
   addtoken         Make a token and print it.
   restrictproject  Say which members see a project.
   configure        Show or change a workspace's settings.
+  fetchmodels      Download the models now, or for a server without internet.
   backup           Write all data to one file, while the portal runs.
   restore          Replace all data with a backup's.
 

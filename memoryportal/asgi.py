@@ -10,6 +10,7 @@ from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from memoryportal.server import health_check
 from memoryportal.server.bodies import ReadBodyFirst
 
 # Each holds one database connection.
@@ -18,16 +19,20 @@ THREADS = 6
 
 def build() -> ASGIApp:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memoryportal.settings")
-    django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+    wsgi: Any = get_wsgi_application()
+    django: Any = WSGIMiddleware(wsgi, workers=THREADS)
+    # On a thread of its own, so that a busy portal is not taken for a sick one.
+    health: Any = WSGIMiddleware(wsgi, workers=1)
     # These need Django to be set up.
     from memoryportal.api.errors import body_limit
     from memoryportal.mcp.server import PATH, McpApp, may_upload
 
     mcp = McpApp()
+    by_path = {PATH: mcp, health_check.PATH: health_check.WithDeadline(health)}
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        for_mcp = scope["type"] == "lifespan" or scope["path"] in (PATH, f"{PATH}/")
-        await (mcp if for_mcp else django)(scope, receive, send)
+        app = mcp if scope["type"] == "lifespan" else by_path.get(scope["path"].removesuffix("/"), django)
+        await app(scope, receive, send)
 
     return ReadBodyFirst(route, limit_for=body_limit, is_known=may_upload)
 

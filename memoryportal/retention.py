@@ -15,7 +15,14 @@ from memoryportal.learning.models import CardEvent, Conversation, Message, Recei
 from memoryportal.mcp.models import SetUpOffer
 from memoryportal.projects.models import LogEntry
 from memoryportal.workspaces.locks import locked
-from memoryportal.workspaces.models import Change, Invitation, Notification, Token, Workspace
+from memoryportal.workspaces.models import (
+    Allowance,
+    Change,
+    Invitation,
+    Notification,
+    Token,
+    Workspace,
+)
 from notes.models import NoteEvent, Resource, Run, RunEntry, Source
 
 KEPT_FOR = timedelta(days=90)
@@ -30,6 +37,7 @@ CONFLICTS_KEPT_FOR = timedelta(days=365)
 def prune_tables() -> None:
     now = timezone.now()
     cutoff = now - KEPT_FOR
+    Allowance.objects.filter(ends__lt=now.timestamp()).delete()
     Receipt.objects.filter(at__lt=now - RECEIPTS_KEPT_FOR).delete()
     # With messages only if no model has been there to read them.
     Conversation.objects.filter(last_heard_at__lt=cutoff).delete()

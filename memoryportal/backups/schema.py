@@ -16,7 +16,14 @@ from django.db.models import Field, Model
 Step = tuple[str, str]
 
 # These describe running processes and sign-ins, not memory. Everything else is backed up.
-LEFT_OUT = {"axes", "background.heartbeat", "contenttypes", "django_q", "sessions"}
+LEFT_OUT = {
+    "axes",
+    "background.heartbeat",
+    "contenttypes",
+    "django_q",
+    "sessions",
+    "workspaces.allowance",
+}
 
 
 def applied() -> set[Step]:

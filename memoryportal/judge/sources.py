@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from memoryportal.judge import downloads
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -56,12 +55,9 @@ _fetched_again: set[Path] = set()
 def locate(source: Source, folder: Path | None, *, download: bool = True) -> Path:
     """The directory with the model's files. Only a file missing from the cache is fetched."""
     if folder is None:
-        paths = [_cached_file(source, name, download=download) for name in _FILES]
-        return paths[0].parent
+        return _in_cache(source, download=download)
     directory = folder / source.folder_name
-    with reading(source):
-        missing = [name for name in _FILES if not (directory / name).is_file()]
-    if missing:
+    if missing := _missing(source, directory):
         raise ModelUnavailable(f"The model folder {directory} lacks {', '.join(missing)}.")
     return directory
 
@@ -78,11 +74,22 @@ def verified(source: Source, folder: Path | None, *, download: bool = True) -> P
                 and not folder
                 and path not in _fetched_again
             ):
-                _download(source, name, force_download=True)
+                _download(source, path)
                 _fetched_again.add(path)
             if _digest_of(path) != digest:
                 raise ModelUnavailable(f"{path} is damaged, or not the published file. Replace it.")
     return directory
+
+
+def provide(source: Source, folder: Path | None) -> Path:
+    """Like `verified`, but what a folder lacks, or has damaged, is fetched too."""
+    if folder:
+        directory, digests = folder / source.folder_name, dict(source.digests)
+        missing = _missing(source, directory)
+        for name in _FILES:
+            if name in missing or digests.get(name) not in (None, _digest_of(directory / name)):
+                _download(source, directory / name)
+    return verified(source, folder)
 
 
 def _digest_of(path: Path) -> str:
@@ -107,25 +114,25 @@ def reading(source: Source) -> Iterator[None]:
         raise ModelUnavailable(f"{source.name} could not be read: {_summary(error)}") from error
 
 
-def _cached_file(source: Source, name: str, *, download: bool) -> Path:
+def _in_cache(source: Source, *, download: bool) -> Path:
+    directory = downloads.cache_folder(source.name, source.revision)
+    for name in _missing(source, directory):
+        if not download:
+            raise ModelUnavailable(f"{source.name} has not been downloaded yet.")
+        _download(source, directory / name)
+    return directory
+
+
+def _missing(source: Source, directory: Path) -> list[str]:
     with reading(source):
-        cached = try_to_load_from_cache(source.name, name, revision=source.revision)
-    if isinstance(cached, str):
-        return Path(cached)
-    if not download:
-        raise ModelUnavailable(f"{source.name} has not been downloaded yet.")
-    return _download(source, name)
+        return [name for name in _FILES if not (directory / name).is_file()]
 
 
-def _download(source: Source, name: str, **options: Any) -> Path:
+def _download(source: Source, target: Path) -> None:
     # The hub draws its progress bar on a terminal only, so a log needs a line of its own.
-    print(f"Downloading {name} of {source.name}", file=sys.stderr, flush=True)
+    print(f"Downloading {target.name} of {source.name}", file=sys.stderr, flush=True)
     try:
-        # The models are public, so the hub need learn neither who asks nor with which software.
-        constants.HF_HUB_DISABLE_TELEMETRY = True
-        return Path(
-            hf_hub_download(source.name, name, revision=source.revision, token=False, **options)
-        )
+        downloads.fetch(source.name, source.revision, target)
     except Exception as error:
         reason = f"{source.name} could not be downloaded: {_summary(error)}"
         raise ModelUnavailable(reason) from error

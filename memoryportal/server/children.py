@@ -15,6 +15,7 @@ import time
 from contextlib import suppress
 from threading import Thread
 from typing import Any
+from urllib.request import getproxies, getproxies_environment
 
 import django
 
@@ -58,6 +59,7 @@ def run_worker(pulse: int, name: str) -> None:
     from memoryportal.background import local_models, tasks
 
     os.nice(WORKER_NICENESS)
+    settle_proxies()
     tasks.this_worker.name = name
     spawned_before = multiprocessing.Event()
 
@@ -80,6 +82,13 @@ def run_worker(pulse: int, name: str) -> None:
     while cluster.sentinel.is_alive():
         time.sleep(0.5)
     _end_group()
+
+
+def settle_proxies() -> None:
+    """On macOS, asking the system for them crashes a forked process. A variable spares that."""
+    if not getproxies_environment():
+        proxies = {"no": "localhost,127.0.0.1"} | getproxies()
+        os.environ.update({f"{scheme}_proxy": url for scheme, url in proxies.items()})
 
 
 def _beat(pulse: int) -> None:

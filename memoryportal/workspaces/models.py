@@ -359,3 +359,15 @@ class Notification(models.Model):
     @property
     def is_read(self) -> bool:
         return self.read_at is not None
+
+
+class Allowance(models.Model):
+    """How much of a rate limit is used in its present window."""
+
+    key = models.CharField(max_length=40, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    # In seconds since 1970.
+    ends = models.FloatField(default=0)
+
+    class Meta:
+        default_permissions = ()

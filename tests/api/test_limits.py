@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-from collections import defaultdict, deque
 from pathlib import Path
 
 import pytest
@@ -74,7 +73,7 @@ def test_an_import_over_a_megabyte_is_read_and_one_of_too_many_items_is_not(cast
 def test_past_the_limit_on_runs_memory_still_comes(cast, monkeypatch, settings):
     settings.WRITE_RATE = 600
     monkeypatch.setattr(limits, "RUNS_AN_HOUR", 2)
-    monkeypatch.setattr(rate_limits, "_writes", defaultdict(deque))
+    monkeypatch.setattr(rate_limits, "_turns", {})
     cast.pin("Use pnpm")
     runs = [cast.agent.run(session=name) for name in "abca"]
     assert [bool(run["id"]) for run in runs] == [True, True, False, True]

@@ -4,6 +4,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager, nullcontext
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from tests.support import postgres
@@ -31,10 +32,10 @@ def made_up_note(number):
 
 
 @contextmanager
-def fresh_portal(*, models, on_postgres=False):
+def fresh_portal(*, models, on_postgres=False, **options):
     with TemporaryDirectory() as folder, postgres.Server() if on_postgres else nullcontext() as db:
         database = {"DATABASE_URL": db.new_database()} if db else {}
-        with Portal(folder, models=models, **database) as portal:
+        with Portal(folder, models=models, **database, **options) as portal:
             yield portal
 
 
@@ -61,6 +62,19 @@ def milliseconds(call):
     start = time.perf_counter()
     call()
     return (time.perf_counter() - start) * 1_000
+
+
+def timed(api, method, path, body=None):
+    """The milliseconds until the answer has been parsed, and the answer."""
+    payload, start = body if body is None else json.dumps(body).encode(), time.perf_counter()
+    status, content = api.raw(method, path, payload)
+    answer, took = json.loads(content), (time.perf_counter() - start) * 1_000
+    assert status < 300, answer
+    return took, answer
+
+
+def spread(times):
+    return f"{median(times):.1f} ms, {quantiles(times, n=100, method='inclusive')[-1]:.1f} ms"
 
 
 class Report:

@@ -2,32 +2,41 @@ import hashlib
 import subprocess
 import sys
 from contextlib import nullcontext
+from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
+from django.core.management import call_command
+from huggingface_hub import constants
 
 from memoryportal.judge import sources
+from memoryportal.judge.downloads import cache_folder
 from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.sources import EMBEDDING_MODEL, ModelUnavailable, locate
-from tests.client.recorder import Recorder
+from tests.support.hub import Hub
 from tests.support.made_up import made_up
 
 FILES = (sources.CONFIG, sources.TOKENIZER, sources.WEIGHTS)
+PUBLISHED = bytes(range(256)) * 64
+SMALL = sources.Source(
+    "some/model", "revision", ((sources.WEIGHTS, hashlib.sha256(PUBLISHED).hexdigest()),)
+)
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """With an empty cache."""
+    with Hub(PUBLISHED) as hub:
+        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        yield hub
 
 
 @pytest.fixture(autouse=True)
-def downloads(monkeypatch):
-    """Starts from an empty cache, and records downloads instead of making them."""
-    made = []
-
-    def download(name, file, revision, token):
-        made.append((name, file, revision))
-        return f"/cache/{file}"
-
-    monkeypatch.setattr(sources, "hf_hub_download", download)
-    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda *_, **__: None)
-    return made
+def downloads(hub):
+    return hub.asked
 
 
 def model_folder(parent, files):
@@ -58,38 +67,46 @@ def test_damaged_files_make_the_model_unavailable(tmp_path):
 
 
 @pytest.mark.parametrize("hub_is_right", [True, False])
-def test_a_damaged_download_is_fetched_again_once(tmp_path, monkeypatch, hub_is_right):
-    published, fetched = bytes(range(256)) * 64, []
-    digests = ((sources.WEIGHTS, hashlib.sha256(published).hexdigest()),)
-    source = sources.Source("some/model", "revision", digests)
-    damaged = published[:4096] + bytes(4096) + published[8192:]
-    (tmp_path / sources.WEIGHTS).write_bytes(damaged)
-
-    def download(name, file, *, force_download, **options):
-        fetched.append(force_download)
-        (tmp_path / "new").write_bytes(published if hub_is_right else damaged)
-        return (tmp_path / "new").replace(tmp_path / file)
-
-    monkeypatch.setattr(sources, "hf_hub_download", download)
-    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda _, n, **__: str(tmp_path / n))
+def test_a_damaged_download_is_fetched_again_once(hub, hub_is_right):
+    folder, damaged = locate(SMALL, None), PUBLISHED[:4096] + bytes(4096) + PUBLISHED[8192:]
+    (folder / sources.WEIGHTS).write_bytes(damaged)
+    hub.content = PUBLISHED if hub_is_right else damaged
     with pytest.raises(ModelUnavailable, match="is damaged"):
-        sources.verified(source, None, download=False)
+        sources.verified(SMALL, None, download=False)
     for _attempt in range(2):
         with nullcontext() if hub_is_right else pytest.raises(ModelUnavailable):
-            assert sources.verified(source, None) == tmp_path
-    assert fetched == [True]
+            assert sources.verified(SMALL, None) == folder
+    assert len(hub.asked) == len(FILES) + 1
 
 
-def test_first_use_downloads_the_pinned_revision(downloads, capsys):
-    assert locate(EMBEDDING_MODEL, None) == Path("/cache")
-    assert downloads == [(EMBEDDING_MODEL.name, file, EMBEDDING_MODEL.revision) for file in FILES]
+def test_first_use_downloads_the_pinned_revision_and_later_use_nothing(downloads, capsys):
+    for _use in range(2):
+        assert locate(SMALL, None) == cache_folder("some/model", "revision")
+    assert [each.path for each in downloads] == [f"/some/model/resolve/revision/{f}" for f in FILES]
     assert "Downloading model.safetensors" in capsys.readouterr().err
 
 
-def test_a_cached_model_makes_no_request(monkeypatch, downloads):
-    monkeypatch.setattr(sources, "try_to_load_from_cache", lambda _, file, **__: f"/kept/{file}")
-    assert locate(EMBEDDING_MODEL, None) == Path("/kept")
-    assert not downloads
+@pytest.mark.parametrize("fetched", [5_000, len(PUBLISHED)])
+def test_an_interrupted_download_resumes_and_leaves_nothing_behind(hub, fetched):
+    folder = cache_folder("some/model", "revision")
+    blobs = folder.parents[1] / "blobs"
+    for each in (folder, blobs):
+        each.mkdir(parents=True)
+    (folder / "model.safetensors.part").write_bytes(PUBLISHED[:fetched])
+    (blobs / "0123.4567.incomplete").write_bytes(PUBLISHED[:10])
+    assert (sources.verified(SMALL, None) / sources.WEIGHTS).read_bytes() == PUBLISHED
+    assert hub.asked[-1].headers["Range"] == f"bytes={fetched}-"
+    assert not [*folder.glob("*.part"), *blobs.iterdir()]
+
+
+def test_a_folder_is_filled_and_mended_for_a_server_without_internet(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "EMBEDDING_MODEL", SMALL)
+    monkeypatch.setattr(sources, "INFERENCE_MODEL", SMALL)
+    call_command("fetchmodels", tmp_path / "models", stdout=StringIO())
+    (tmp_path / "models/model" / sources.WEIGHTS).write_text("damaged")
+    call_command("fetchmodels", tmp_path / "models", stdout=StringIO())
+    assert sources.verified(SMALL, tmp_path / "models") == tmp_path / "models/model"
+    assert len(hub.asked) == len(FILES) + 1
 
 
 def test_downloading_can_be_forbidden(downloads):
@@ -98,33 +115,20 @@ def test_downloading_can_be_forbidden(downloads):
     assert not downloads
 
 
-def test_a_failed_download_says_why(monkeypatch):
-    def fail(*_, **__):
-        raise OSError("No space left on device")
-
-    monkeypatch.setattr(sources, "hf_hub_download", fail)
-    with pytest.raises(ModelUnavailable, match="could not be downloaded: No space left"):
+def test_a_failed_download_says_why(hub):
+    hub.content = None
+    with pytest.raises(ModelUnavailable, match=r"could not be downloaded: .*404"):
         locate(EMBEDDING_MODEL, None)
 
 
-def test_the_modules_that_requests_use_do_not_load_torch():
-    script = (
-        "import sys; from memoryportal.judge import ranking, sources, verdicts, words;"
-        "sys.exit('torch' in sys.modules)"
-    )
+def test_the_judge_does_not_load_torch():
+    script = "import sys, memoryportal.judge.judge; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
 
 
-def test_a_download_sends_neither_the_machines_login_nor_telemetry():
-    heard = []
-
-    def record(handler):
-        heard.append(str(handler.headers).lower())
-        handler.answer(404, b"")
-
+def test_a_download_sends_neither_the_machines_login_nor_telemetry(hub, tmp_path):
     fetch = "from memoryportal.judge.sources import *; locate(EMBEDDING_MODEL, None)"
-    with Recorder() as hub, TemporaryDirectory() as home:
-        hub.scripts["config.json"] = record
-        environment = {"HF_HOME": home, "HF_ENDPOINT": hub.url, "HF_TOKEN": made_up(30)}
-        subprocess.run([sys.executable, "-c", fetch], env=environment, capture_output=True)
+    environment = {"HF_HOME": tmp_path, "HF_ENDPOINT": hub.url, "HF_TOKEN": made_up(30)}
+    subprocess.run([sys.executable, "-c", fetch], env=environment, capture_output=True, check=True)
+    heard = [str(each.headers).lower() for each in hub.asked]
     assert heard and not any("authorization" in each or "torch/" in each for each in heard)
