@@ -31,7 +31,11 @@ def build() -> ASGIApp:
     by_path = {PATH: mcp, health_check.PATH: health_check.WithDeadline(health)}
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        app = mcp if scope["type"] == "lifespan" else by_path.get(scope["path"].removesuffix("/"), django)
+        app = (
+            mcp
+            if scope["type"] == "lifespan"
+            else by_path.get(scope["path"].removesuffix("/"), django)
+        )
         await app(scope, receive, send)
 
     return ReadBodyFirst(route, limit_for=body_limit, is_known=may_upload)

@@ -3,15 +3,18 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from rest_framework import serializers
 
 from memoryportal.core import limits
+from memoryportal.core.errors import RateLimited
 from memoryportal.core.serializers import Input, Items
 from memoryportal.learning.models import Message
-from memoryportal.workspaces import rate_limits
+from memoryportal.workspaces import rate_limits, tokens
+from memoryportal.workspaces.models import Allowance
 from notes.models import Run
 from tests.support.cast import refusal
 
@@ -117,3 +120,16 @@ def test_the_docs_state_every_limit():
     stated |= {number * limits.MEGABYTE for number in stated}
     values = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert [name for name, value in values.items() if value not in stated] == []
+
+
+def test_web_processes_share_one_limit_on_writes(cast, monkeypatch, settings):
+    settings.WRITE_RATE, processes, allowed = 120, [{}, {}, {}], 0
+    token = tokens.from_header(f"Bearer {cast.agent.token}")
+    for number in range(200):
+        monkeypatch.setattr(rate_limits, "_turns", processes[number % 3])
+        with suppress(RateLimited):
+            rate_limits.count_write(token)
+            allowed += 1
+    assert allowed == 120
+    Allowance.objects.update(ends=0)
+    rate_limits.count_write(token)

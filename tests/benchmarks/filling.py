@@ -43,7 +43,8 @@ def fill_here(slug, count):
     workspace, texts = Workspace.objects.get(slug=slug), varied_texts()[:count]
     if len(texts) < count:
         sys.exit(f"There are {len(texts)} notes to choose from.")
-    scope, topics, dice = workspace.scopes.get(owner=None), workspace.topics.all(), random.Random(0)
+    scope = workspace.scopes.get(owner=None, project=None)
+    topics, dice = workspace.topics.all(), random.Random(0)
     notes = []
     for number, text in enumerate(texts):
         details = {"topic": dice.choice(topics), "kind": dice.choice(KINDS), "kind_stated": True}

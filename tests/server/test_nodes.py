@@ -43,6 +43,15 @@ def test_64_clients_on_two_nodes_meet_one_memory(cluster):
     assert "Traceback" not in cluster.log
 
 
+def test_the_health_check_answers_while_the_database_is_frozen(cluster):
+    visitor = Visitor(cluster.webs[1].url, None)
+    with cluster.database.frozen():
+        for _check in range(2):
+            status, health = visitor.health()
+            assert (status, health["database"]) == (503, False)
+    wait_until(lambda: visitor.health()[0] == 200, "it is healthy again")
+
+
 def test_a_database_crash_and_a_killed_worker_cost_no_note_and_no_job(cluster):
     team = cluster.webs[0].new_team()
     visitor = Visitor(cluster.webs[1].url, team).sign_in()

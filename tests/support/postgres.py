@@ -6,9 +6,11 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+import psutil
 import psycopg
 
 
@@ -45,6 +47,22 @@ class Server:
     def crash(self):
         """Stop without a checkpoint, so that the next start has to recover."""
         self._call("pg_ctl", "stop", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing answers on them."""
+        first = psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0]))
+        first.suspend()
+        others = first.children()
+        try:
+            for process in others:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in (*others, first):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def new_database(self):
         name, address = f"portal_{uuid4().hex}", f"postgres://portal@127.0.0.1:{self.port}"
