@@ -28,7 +28,7 @@ def build() -> ASGIApp:
     from memoryportal.mcp.server import PATH, McpApp, may_upload
 
     mcp = McpApp()
-    by_path = {PATH: mcp, health_check.PATH: health_check.WithDeadline(health)}
+    by_path: dict[str, ASGIApp] = {PATH: mcp, health_check.PATH: health_check.WithDeadline(health)}
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         app = (

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from memoryportal.background import jobs
 from memoryportal.core import limits
 from memoryportal.core.errors import MemoryFull, NoProject, Refusal
+from memoryportal.core.prepared import prepared
 from memoryportal.workspaces.locks import changing, give_way, locked
 from memoryportal.workspaces.models import Notification, Scope, Workspace
 from memoryportal.workspaces.notifications import tell_admins_once
@@ -17,6 +18,9 @@ from notes.models import Note
 
 # Admins hear of a full memory again only after it has been this empty.
 RELIEF = 0.9
+
+_OWN = Q(status__in=Note.COUNTED, follows="")
+_FOLLOWING = Q(status__in=Note.COUNTED) & ~Q(follows="")
 
 
 class WorkspaceFull(MemoryFull):
@@ -28,13 +32,11 @@ def require_room(
 ) -> None:
     """Refuse unless one more live note fits. Call it inside `changing`."""
     require_open(scope)
-    in_use = Q(status__in=Note.COUNTED) & (~Q(follows="") if follows else Q(follows=""))
-    notes = Note.objects.filter(workspace=workspace)
     # The usual case is settled by one pass over an index.
-    counts = notes.aggregate(stored=Count("pk"), in_use=Count("pk", filter=in_use))
-    counted, total = notes.filter(in_use), counts["in_use"]
+    stored, own, following = next(iter(_counts(workspace.pk)), (0, 0, 0))
+    total = following if follows else own
     if new:
-        _require_shelf(workspace, counts["stored"])
+        _require_shelf(workspace, stored)
     if follows:
         if total >= workspace.max_followed_notes:
             raise MemoryFull(
@@ -48,7 +50,7 @@ def require_room(
         return
 
     by_owner = dict(
-        counted.filter(scope__owner__removed_at=None)
+        workspace.notes.filter(_OWN, scope__owner__removed_at=None)
         .values_list("scope__owner")
         .annotate(Count("pk"))
     )
@@ -115,6 +117,14 @@ def _telling_admins(workspace: Workspace) -> Iterator[None]:
         with transaction.atomic():
             tell_admins_once(workspace, Notification.Kind.MEMORY_FULL, flag="told_full")
         raise
+
+
+@prepared
+def _counts(workspace_id: int) -> QuerySet[Note, tuple[int, int, int]]:
+    notes = Note.objects.filter(workspace=workspace_id).values("workspace")
+    return notes.annotate(
+        stored=Count("pk"), own=Count("pk", filter=_OWN), following=Count("pk", filter=_FOLLOWING)
+    ).values_list("stored", "own", "following")
 
 
 def _require_shelf(workspace: Workspace, stored: int) -> None:

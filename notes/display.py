@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import Count, Q, Window
+from django.db.models import Count, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from memoryportal.core.prepared import prepared
 from memoryportal.workspaces.actor import Actor
 from notes.gate import Decision
 from notes.models import Link, Note, NoteResource, Source
@@ -69,8 +71,7 @@ def show_decided(actor: Actor, decision: Decision) -> Shown:
 
 def _load(actor: Actor, note_ids: Iterable[int]) -> list[Note]:
     note_ids, scopes = list(note_ids), actor.scopes
-    notes = Note.objects.visible_to(actor).filter(pk__in=note_ids).prefetch_related("topic")
-    found = {note.pk: note for note in notes}
+    found = {note.pk: note for note in _notes(note_ids) if note.scope_id in scopes}
     for note in found.values():
         note.scope = scopes[note.scope_id]
     return [found[pk] for pk in note_ids if pk in found]
@@ -80,21 +81,41 @@ def _complete(actor: Actor, notes: list[Note], run_id: int | None) -> list[Shown
     shown = {note.pk: Shown(note) for note in notes}
     if run_id:
         record_entries(get_run(actor, run_id), shown)
-    sources = Source.objects.filter(note__in=shown).annotate(
-        position=Window(RowNumber(), partition_by="note", order_by="pk"),
-        total=Window(Count("pk"), partition_by="note"),
-    )
-    for source in sources.filter(position__lte=SOURCES_SHOWN).select_related("member__user"):
+    for source in _first_sources(list(shown)):
         source.quote = source.quote_for(actor.member)
         shown[source.note_id].sources.append(source)
         shown[source.note_id].source_count = source.total
-    for note_id, key in NoteResource.objects.filter(note__in=shown).values_list("note", "key"):
+    for note_id, key in _resources(list(shown)):
         shown[note_id].resources.append(key)
 
-    links = Link.objects.visible_to(actor).filter(Q(origin__in=shown) | Q(target__in=shown))
-    for origin, target, kind in links.order_by("pk").values_list("origin", "target", "kind"):
+    for origin, target, kind in _links(list(shown), list(actor.scopes)):
         if origin in shown:
             shown[origin].links.append(ShownLink(target, Link.Kind(kind), outgoing=True))
         if target in shown:
             shown[target].links.append(ShownLink(origin, Link.Kind(kind), outgoing=False))
     return list(shown.values())
+
+
+@prepared
+def _notes(note_ids: list[int]) -> QuerySet[Note]:
+    return Note.objects.filter(pk__in=note_ids).select_related("topic")
+
+
+@prepared
+def _first_sources(note_ids: list[int]) -> QuerySet[Any]:
+    sources = Source.objects.filter(note__in=note_ids).annotate(
+        position=Window(RowNumber(), partition_by="note", order_by="pk"),
+        total=Window(Count("pk"), partition_by="note"),
+    )
+    return sources.filter(position__lte=SOURCES_SHOWN).select_related("member__user")
+
+
+@prepared
+def _resources(note_ids: list[int]) -> QuerySet[NoteResource, tuple[int, str]]:
+    return NoteResource.objects.filter(note__in=note_ids).values_list("note", "key")
+
+
+@prepared
+def _links(note_ids: list[int], scope_ids: list[int]) -> QuerySet[Link, tuple[int, int, str]]:
+    links = Link.objects.within(scope_ids).filter(Q(origin__in=note_ids) | Q(target__in=note_ids))
+    return links.order_by("pk").values_list("origin", "target", "kind")

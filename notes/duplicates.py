@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid
+from memoryportal.core.prepared import prepared
 from memoryportal.judge.differences import Difference, between
 from memoryportal.workspaces.models import Scope
 from notes.models import Note
@@ -16,10 +18,9 @@ def of(
     scope: Scope, text: str, paths: Sequence[str], placement: Placement, follows: str = ""
 ) -> list[Note]:
     """The scope's notes, of any status, that a note with these fields would repeat."""
-    same_words = scope.notes.filter(fingerprint=Note.fingerprint_of(text))
     return [
         note
-        for note in same_words
+        for note in _with_fingerprint(scope.pk, Note.fingerprint_of(text))
         # `GetUser` and `getUser` have one fingerprint if they open the text.
         if _stands_for(note, paths, placement, follows) and not between(note.text, text)
     ]
@@ -37,6 +38,11 @@ def may_absorb(survivor: Note, duplicate: Note) -> bool:
     ends, other_ends = survivor.expires_at, duplicate.expires_at
     outlasts = ends is None or (other_ends is not None and ends >= other_ends)
     return outlasts and covers(survivor.paths, duplicate.paths) and not duplicate.mirrors_a_file
+
+
+@prepared
+def _with_fingerprint(scope_id: int, fingerprint: str) -> QuerySet[Note]:
+    return Note.objects.filter(scope=scope_id, fingerprint=fingerprint)
 
 
 def _stands_for(note: Note, paths: Sequence[str], placement: Placement, follows: str) -> bool:

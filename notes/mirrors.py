@@ -1,23 +1,28 @@
 """What a process holds of a workspace's notes, kept current by reading only those that changed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from threading import Lock
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from memoryportal.core.cache import RevisionCache
+from memoryportal.core.prepared import prepared
 from memoryportal.workspaces import locks
 from memoryportal.workspaces.models import Workspace
-from notes.models import Note, NoteQuerySet
+from notes.models import Note
 
 _mirrors = RevisionCache[Any](size=48)
 
 
 class Mirror(ABC):
+    # What each row that it takes in has of a note.
+    COLUMNS: ClassVar[tuple[str, ...]]
+
     def __init__(self) -> None:
         self._lock = Lock()
         self._revision: UUID | None = None
@@ -31,7 +36,7 @@ class Mirror(ABC):
         """The notes that it starts with."""
 
     @abstractmethod
-    def take_in(self, notes: NoteQuerySet) -> None:
+    def take_in(self, rows: list[Any]) -> None:
         """They may be new, changed, no longer wanted, or just as it has them."""
 
     @classmethod
@@ -47,17 +52,26 @@ class Mirror(ABC):
             yield mirror
 
     def _catch_up(self, workspace: Workspace) -> None:
-        notes, known = Note.objects.filter(workspace=workspace.pk), self._last_change
+        known = self._last_change
         if known is None or _went_back(workspace, known):
             self._last_change = self._revision = None
             self.clear()
-            self.take_in(notes.filter(self.wanted()))
+            self.take_in(list(_rows(self.COLUMNS, workspace.pk).filter(self.wanted())))
             self._last_change = workspace.last_change
         else:
-            self.take_in(notes.filter(stamp__gt=known))
+            self.take_in(_changed(self.COLUMNS)(workspace.pk, known))
             # It was read before the notes, so all changes up to it are among them.
             self._last_change = max(known, workspace.last_change)
         self._revision = workspace.revision
+
+
+def _rows(columns: tuple[str, ...], workspace_id: int) -> QuerySet[Note, Any]:
+    return Note.objects.filter(workspace=workspace_id).values_list(*columns, named=True)
+
+
+@cache
+def _changed(columns: tuple[str, ...]) -> Callable[[int, int], list[Any]]:
+    return prepared(lambda workspace, since: _rows(columns, workspace).filter(stamp__gt=since))
 
 
 def _went_back(workspace: Workspace, known: int) -> bool:

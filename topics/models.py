@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
+from memoryportal.core.prepared import prepared
 from memoryportal.judge.words import fold
 from memoryportal.workspaces.models import Workspace
 
@@ -43,10 +44,10 @@ class TopicQuerySet(models.QuerySet["Topic"]):
         """Find a topic by its present or a former name, in either language and any case."""
         if "\x00" in name:  # PostgreSQL cannot even look for it
             return None
-        return self.filter(names__workspace=workspace, names__key=name_key(name)).first()
+        return next(iter(_named(workspace.pk, name_key(name))), None)
 
     def inbox(self, workspace: Workspace) -> "Topic":
-        return self.get(workspace=workspace, is_inbox=True)
+        return _inbox(workspace.pk)[0]
 
     def open(self, workspace: Workspace, name: str, *, agent_made: bool = False) -> "Topic":
         if agent_made and self.filter(workspace=workspace).count() >= workspace.max_topics:
@@ -121,3 +122,13 @@ class TopicName(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="topic_name_once")]
+
+
+@prepared
+def _named(workspace_id: int, key: str) -> models.QuerySet[Topic]:
+    return Topic.objects.filter(names__workspace=workspace_id, names__key=key)
+
+
+@prepared
+def _inbox(workspace_id: int) -> models.QuerySet[Topic]:
+    return Topic.objects.filter(workspace=workspace_id, is_inbox=True)

@@ -23,7 +23,7 @@ class Packing:
         self.penalty = np.where(self.mask, 0, -1e9).astype(np.float32)[:, None, None]
 
     def pad(self, packed: Array) -> Array:
-        return packed.take(self.padded_rows, axis=0)
+        return np.asarray(packed.take(self.padded_rows, axis=0))
 
     def pack(self, padded: Array) -> Array:
         return np.asarray(padded[self.mask])

@@ -7,22 +7,26 @@ from django.utils.translation import gettext_lazy as _
 from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Project, Workspace
-from notes.models.note import Note, NoteQuerySet
+from notes.models.note import Note
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
     def visible_to(self, actor: Actor) -> "LinkQuerySet":
-        scopes = list(actor.scopes)
-        return self.filter(origin__scope__in=scopes, target__scope__in=scopes)
+        return self.within(list(actor.scopes))
+
+    def within(self, scope_ids: list[int]) -> "LinkQuerySet":
+        return self.filter(origin__scope__in=scope_ids, target__scope__in=scope_ids)
 
     def flagged_for(self, visible_scopes: Iterable[int]) -> set[int]:
         """The ids of pins that a note in one of these scopes has an open conflict with."""
         disputes = self.filter(kind=Link.Kind.DISPUTES, origin__scope__in=list(visible_scopes))
         return set(disputes.values_list("target", flat=True))
 
-    def disputing_scopes(self, pins: NoteQuerySet) -> dict[int, set[int]]:
+    def disputing_scopes(self, pin_ids: list[int]) -> dict[int, set[int]]:
         """For each pin with an open conflict, the scopes of the notes that it is with."""
-        disputes = self.filter(kind=Link.Kind.DISPUTES, target__in=pins.filter(pinned=True))
+        if not pin_ids:
+            return {}
+        disputes = self.filter(kind=Link.Kind.DISPUTES, target__in=pin_ids)
         scopes = defaultdict(set)
         for pin_id, scope_id in disputes.values_list("target", "origin__scope"):
             scopes[pin_id].add(scope_id)

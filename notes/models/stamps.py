@@ -1,6 +1,6 @@
 """Each write of a note stamps it, so that a process can ask which notes changed."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import models
 from django.db.models.expressions import RawSQL
@@ -8,10 +8,8 @@ from django.db.models.expressions import RawSQL
 from memoryportal.workspaces import locks
 from memoryportal.workspaces.models import Workspace
 
-_Integer = models.BigIntegerField[int, int] if TYPE_CHECKING else models.BigIntegerField
 
-
-class StampField(_Integer):
+class StampField(models.BigIntegerField):  # type: ignore[type-arg]
     """The `last_change` that its workspace had when the row was last written."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> Any:

@@ -1,7 +1,7 @@
 """A workspace's notes, indexed by words and by meaning."""
 
 from collections.abc import Collection, Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from django.db.models import Q
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from memoryportal.judge.ranking import Index, with_room_for
 from notes import embeddings
 from notes.mirrors import Mirror
-from notes.models import Note, NoteQuerySet, Status
+from notes.models import Note, Status
 
 # What chooses among the notes without a query. A free place has the id 0.
 _FACTS = np.dtype([("id", "i8"), ("scope", "i8"), ("active_until", "f8"), ("pinned", "?")])
@@ -31,7 +31,10 @@ class Part:
 class Corpus(Mirror):
     """All but the archive, which is seldom searched and can be many times as large."""
 
-    WORDS: ClassVar[tuple[str, ...]] = ("section", "text", "rationale")
+    COLUMNS = (
+        *("pk", "scope", "status", "pinned", "dismissed", "expires_at"),
+        *("section", "text", "rationale", "embedding__vector", "embedding__space"),
+    )
 
     def clear(self) -> None:
         self._index = Index([], [])
@@ -45,10 +48,11 @@ class Corpus(Mirror):
     def wants(self, row: Any) -> bool:
         return row.status not in Note.RETIRED
 
-    def take_in(self, notes: NoteQuerySet) -> None:
-        facts = ("pk", "scope", "status", "pinned", "dismissed", "expires_at")
-        meaning = ("embedding__vector", "embedding__space")
-        for row in notes.values_list(*facts, *self.WORDS, *meaning, named=True):
+    def words_of(self, row: Any) -> str:
+        return f"{row.section}\n{row.text}\n{row.rationale}"
+
+    def take_in(self, rows: list[Any]) -> None:
+        for row in rows:
             if self.wants(row):
                 self._put(row)
             elif (place := self._places.pop(row.pk, None)) is not None:
@@ -72,7 +76,7 @@ class Corpus(Mirror):
     def _put(self, row: Any) -> None:
         if row.pk not in self._places:
             self._places[row.pk] = self._free.pop() if self._free else len(self._places)
-        place, words = self._places[row.pk], "\n".join(getattr(row, name) for name in self.WORDS)
+        place, words = self._places[row.pk], self.words_of(row)
         vector = embeddings.decode(row.embedding__vector, row.embedding__space)
         self._index.put(place, words, vector)
         end = row.expires_at.timestamp() if row.expires_at else np.inf
@@ -92,7 +96,8 @@ class CorpusWithArchive(Corpus):
 class JudgedCorpus(Corpus):
     """What the worker compares: a note's text alone, and also those that a person put away."""
 
-    WORDS = ("text",)
+    def words_of(self, row: Any) -> str:
+        return str(row.text)
 
     def wanted(self) -> Q:
         return super().wanted() | Q(dismissed=True)

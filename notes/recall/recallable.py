@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from memoryportal.workspaces.models import Workspace
 from notes.mirrors import Mirror
-from notes.models import Link, NoteQuerySet, Status
+from notes.models import Link, Status
 from notes.recall import lines
 from notes.recall.context import Memory
 from notes.recall.entries import JUST_TAUGHT
@@ -28,6 +28,8 @@ def load_memory(workspace: Workspace, scope_ids: Iterable[int]) -> Memory:
 
 
 class _Recallable(Mirror):
+    COLUMNS = (*lines.FIELDS, "status", "topic__name", "topic__is_inbox")
+
     def clear(self) -> None:
         self._outline = Outline()
         self._topics: dict[int, tuple[bool, int, str]] = {}
@@ -47,10 +49,8 @@ class _Recallable(Mirror):
     def withholds(self, line: Line) -> bool:
         return False
 
-    def take_in(self, notes: NoteQuerySet) -> None:
-        more = ("status", "topic__name", "topic__is_inbox")
-        rows = list(notes.values_list(*lines.FIELDS, *more, named=True))
-        disputes = Link.objects.disputing_scopes(notes) if any(r.pinned for r in rows) else {}
+    def take_in(self, rows: list[Any]) -> None:
+        disputes = Link.objects.disputing_scopes([row.pk for row in rows if row.pinned])
         topics = {row.topic: (row.topic__is_inbox, row.topic, row.topic__name) for row in rows}
         if not topics.items() <= self._topics.items():
             self._topics |= topics

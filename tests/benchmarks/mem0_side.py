@@ -29,6 +29,7 @@ memory = Memory.from_config(
 TEAM = {"user_id": "team"}
 CALLS = {
     "add": lambda text: memory.add(text, infer=False, **TEAM),
+    "delete": memory.delete,
     "get_all": lambda count: memory.get_all(filters=TEAM, top_k=count),
     "search": lambda query: memory.search(query, filters=TEAM, top_k=10),
 }
@@ -37,7 +38,7 @@ print(__version__, file=answers, flush=True)
 for line in sys.stdin:
     name, argument = json.loads(line)
     start = time.perf_counter()
-    results = CALLS[name](argument)["results"]
+    results = CALLS[name](argument).get("results", [])
     took = (time.perf_counter() - start) * 1_000
-    print(json.dumps([took, len(results)]), file=answers, flush=True)
+    print(json.dumps([took, [result["id"] for result in results]]), file=answers, flush=True)
 memory.vector_store.client.close()

@@ -125,7 +125,7 @@ def _rows(entries: Sequence[Entry], places: Mapping[Entry, int], budget: int) ->
         deserving = (entry.confirmed or entry in places) and len(entry.full) <= budget
         if whole := entry.standing < OTHER or deserving:
             budget -= len(entry.full)
-        yield Row(entry, whole=whole or not entry.short)
+        yield Row(entry, whole or not entry.short)
 
 
 def _pins_together(*runs_of_rows: Iterable[Row]) -> Iterator[Row]:

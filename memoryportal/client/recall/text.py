@@ -33,7 +33,7 @@ class Row:
 
     __slots__ = ("entry", "headings", "order", "text", "whole")
 
-    def __init__(self, entry: Entry, *, whole: bool = True, with_pins: bool = False) -> None:
+    def __init__(self, entry: Entry, whole: bool = True, *, with_pins: bool = False) -> None:
         self.entry, self.whole = entry, whole
         self.text = entry.full if whole else entry.short
         self.headings = (PINS,) if with_pins else entry.headings
