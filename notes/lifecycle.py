@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from memoryportal.background import jobs
 from memoryportal.core import limits
 from memoryportal.workspaces.actor import Actor
 from notes.models import Event, Link, Note, NoteEvent, NoteResource, Source, Status
@@ -47,7 +48,8 @@ def save(
     if event in NEWS or (event == Event.CONFIRMED and note.workspace.require_confirmation):
         note.serial = entry.pk
         Note.objects.filter(pk=note.pk).update(serial=entry.pk)
-    note_saved.send(Note, note=note, event=event, actor=actor)
+    with jobs.together():
+        note_saved.send(Note, note=note, event=event, actor=actor)
     if note.status == Status.ACTIVE and note.replaces_id:
         _complete_replacement(note, successor=note, actor=actor)
 

@@ -13,6 +13,7 @@ from memoryportal.core.serializers import (
     Flag,
     Input,
     Items,
+    Moment,
     Number,
     Output,
     Query,
@@ -120,7 +121,7 @@ class AttributedSerializer(Output):
     by = ChoiceField(Source.By.values, source="writer")
     member = CharField(source="member.user.username", allow_null=True)
     client = CharField()
-    at = DateTimeField()
+    at = Moment()
 
 
 class SourceSerializer(AttributedSerializer):
@@ -176,7 +177,7 @@ class NoteSerializer(Output):
     resources = ListField(child=CharField())
     superseded_by = IntegerField(source="note.superseded_by_id", allow_null=True)
     run_count = IntegerField(source="note.run_count")
-    created_at = DateTimeField(source="note.created_at")
+    created_at = Moment(source="note.created_at")
 
 
 class ClosePinSerializer(Output):

@@ -22,6 +22,7 @@ LONGEST_RETRY_SECONDS = 3_600
 WORKER_DIED = "WorkerDied"
 
 _in_bulk = ContextVar("in_bulk", default=False)
+_gathered = ContextVar[list[Job] | None]("gathered", default=None)
 
 
 def enqueue(
@@ -34,7 +35,7 @@ def enqueue(
     due_at: datetime | None = None,
 ) -> None:
     """Have `task(subject_id)` run at least once. Call it in the transaction that needs it."""
-    Job.objects.create(
+    job = Job(
         workspace_id=workspace_id,
         task=registry.name_of(task),
         subject_id=subject_id,
@@ -43,6 +44,25 @@ def enqueue(
         needs_model=needs_model,
         due_at=due_at or timezone.now(),
     )
+    if (gathered := _gathered.get()) is None:
+        job.save()
+    else:
+        gathered.append(job)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """The jobs that are queued inside are stored at its end, in one statement."""
+    if _gathered.get() is not None:
+        yield
+        return
+    gathered: list[Job] = []
+    token = _gathered.set(gathered)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+    Job.objects.bulk_create(gathered)
 
 
 @contextmanager

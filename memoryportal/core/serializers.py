@@ -1,6 +1,8 @@
 """What all serializers share. They check a request's shape, and the actions its values."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import UTC
 from functools import cache
 from typing import Any
 
@@ -124,7 +126,11 @@ class Input(serializers.Serializer[Any]):
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
         # DRF would take null for a missing body.
-        serializer = cls(data=[] if data is None else data)
+        data = [] if data is None else data
+        with suppress(serializers.ValidationError):
+            return dict(_prepared(cls).run_validation(data))
+        # A kept field would word its error in the language of the first that it met.
+        serializer = cls(data=data)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -149,6 +155,12 @@ class Label(serializers.CharField):
         super().__init__(max_length=limits.STRING, **options)
 
 
+class Moment(serializers.DateTimeField):
+    """Always in UTC. Asking for the current zone would take longer than the rest of the work."""
+
+    timezone = UTC
+
+
 class PageQuery(Query):
     limit = Number(help_text="Default 100, at most 1,000.")
     offset = Number(min_value=0)
@@ -161,6 +173,6 @@ class Output(serializers.Serializer[Any]):
 
 
 @cache
-def _prepared(output: type[Output]) -> Output:
+def _prepared(kind: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
     """Copying its fields costs a serializer more than using them, and using them is stateless."""
-    return output()
+    return kind()

@@ -6,6 +6,7 @@
 Each leads a process group of its own, and ends it when its supervisor goes away.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,8 @@ import django
 
 # The worker yields the processor to requests.
 WORKER_NICENESS = 5
+# A recall makes thousands of objects that go with it. At 700, the collector would inspect them all.
+OBJECTS_BEFORE_COLLECTING = 20_000
 
 
 def run_web(descriptor: int, *, alone: bool, pulse: int | None = None) -> None:
@@ -34,6 +37,8 @@ def run_web(descriptor: int, *, alone: bool, pulse: int | None = None) -> None:
         if pulse is not None:
             _beat(pulse)
 
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     Thread(target=_follow_supervisor, daemon=True).start()
     Thread(target=deletions.follow, daemon=True).start()
     local_models.start_query_embedder(alone=alone)

@@ -5,14 +5,18 @@ from contextvars import ContextVar
 from uuid import uuid4
 
 from django.db import connection, transaction
-from django.db.models.expressions import RawSQL
 
 from memoryportal.workspaces.models import Workspace
 
 # SQLite has no queue for its one lock: a writer that waits asks again every 0.1 seconds.
 STRETCH_SECONDS, PAUSE_SECONDS = 0.5, 0.12
 
-_NEXT_CHANGE = "CASE WHEN last_change < %s THEN %s ELSE last_change + 1 END"
+# By the clock where that is ahead, so that no number recurs if the database is put back.
+_BEGIN_CHANGE = f"""
+    UPDATE {Workspace._meta.db_table} SET revision = %(revision)s,
+        last_change = CASE WHEN last_change < %(now)s THEN %(now)s ELSE last_change + 1 END
+    WHERE id = %(id)s
+"""
 _changing, _locked = ContextVar("changing", default=False), ContextVar("locked", default=False)
 
 
@@ -23,10 +27,12 @@ def changing(workspace: Workspace) -> Iterator[None]:
     The update both locks the row and outdates every process's caches. Call no model inside, and
     neither recall nor search: no cache serves a writer, so they would read every note.
     """
-    # By the clock where that is ahead, so that no number recurs if the database is put back.
-    revision, number = uuid4(), RawSQL(_NEXT_CHANGE, [time.time_ns() // 1_000] * 2)
+    revision, now = uuid4(), time.time_ns() // 1_000
     with _inside(_changing), transaction.atomic():
-        Workspace.objects.filter(pk=workspace.pk).update(revision=revision, last_change=number)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                _BEGIN_CHANGE, {"revision": revision.hex, "now": now, "id": workspace.pk}
+            )
         yield
     workspace.revision = revision
 

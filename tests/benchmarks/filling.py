@@ -36,7 +36,6 @@ def fill(portal, team, count):
 
 
 def fill_here(slug, count):
-    from memoryportal.workspaces.actor import Actor
     from memoryportal.workspaces.locks import changing
     from memoryportal.workspaces.models import Workspace
     from notes.models import Embedding, Note, Source
@@ -58,8 +57,8 @@ def fill_here(slug, count):
             Embedding(note=note, vector=vector.tobytes(), space=embedding_space())
             for note, vector in zip(Note.objects.bulk_create(notes), vectors, strict=True)
         )
-        writer = Actor(workspace.members.earliest("pk"), "agent", "benchmark")
-        Source.objects.bulk_create(Source.by(writer, note=note) for note in notes)
+        writer = {"writer": "agent", "member": workspace.members.earliest("pk")}
+        Source.objects.bulk_create(Source(note=note, **writer) for note in notes)
 
 
 def _vectors(texts):
