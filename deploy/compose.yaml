@@ -5,8 +5,6 @@ x-portal: &portal
   build:
     context: ..
     dockerfile: deploy/Dockerfile
-    args:
-      TORCH_INDEX: ${TORCH_INDEX:-}
   init: true
   restart: unless-stopped
   depends_on:

@@ -166,7 +166,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["memoryportal.api.authentication.MayRead"],
     "DEFAULT_THROTTLE_CLASSES": ["memoryportal.api.authentication.WriteRate"],
     "DEFAULT_PARSER_CLASSES": ["memoryportal.api.parsers.AnyBodyAsJSON"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["memoryportal.api.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "memoryportal.api.parsers.AlwaysJSON",
     "DEFAULT_SCHEMA_CLASS": "memoryportal.api.schema.PortalSchema",
     "EXCEPTION_HANDLER": "memoryportal.api.errors.handle_exception",

@@ -49,8 +49,8 @@ class Outline:
         self._filed: list[list[tuple[int, Entry]]] = [[] for _ in _STANDINGS]
         self._changed_files: set[_File] = set()
 
-    def scope_of(self, note_id: int) -> int | None:
-        return self._lines[note_id].scope_id if note_id in self._lines else None
+    def line_of(self, note_id: int) -> Line | None:
+        return self._lines.get(note_id)
 
     def copy(self) -> Self:
         self._lay_out_files()

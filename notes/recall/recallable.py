@@ -56,11 +56,13 @@ class _Recallable(Mirror):
             self._topics |= topics
             ordered = sorted(self._topics.values())
             self._outline.name_topics({pk: lines.topic_title(name) for _, pk, name in ordered})
+            self._memories.clear()
         for row in rows:
             self._disputed.pop(row.pk, None)
             if row.pk in disputes:
                 self._disputed[row.pk] = lines.line_of(row, disputed=True), disputes[row.pk]
-        self._put(rows)
+        # A new vector changes no line, and neither does a row that was read before.
+        self._put([row for row in rows if row.pinned or not self._has(row)])
 
     def memory(self, scopes: frozenset[int]) -> Memory:
         if self._next_due and self._next_due <= (now := timezone.now()):
@@ -71,11 +73,15 @@ class _Recallable(Mirror):
             self._memories[scopes] = self._cut(scopes)
         return self._memories[scopes]
 
+    def _has(self, row: Any) -> bool:
+        line = self._outline.line_of(row.pk)
+        return line is not None and row.status == Status.ACTIVE and line == lines.line_of(row)
+
     def _cut(self, scopes: frozenset[int]) -> Memory:
         outline = self._outline
         # Only a dispute that the reader may see flags a pin.
         flagged = [line for line, by in self._disputed.values() if not by.isdisjoint(scopes)]
-        if flagged := [line for line in flagged if outline.scope_of(line.note_id) in scopes]:
+        if flagged := [line for line in flagged if outline.line_of(line.note_id)]:
             outline = outline.copy()
             outline.put(flagged)
         withheld = sum(self._withheld_in[scope] for scope in scopes)
@@ -87,7 +93,8 @@ class _Recallable(Mirror):
         for row in rows:
             if earlier_scope := self._withheld.pop(row.pk, None):
                 self._withheld_in[earlier_scope] -= 1
-            touched |= {row.scope, earlier_scope, self._outline.scope_of(row.pk)}
+            earlier = self._outline.line_of(row.pk)
+            touched |= {row.scope, earlier.scope_id if earlier else earlier_scope}
             self._timed.pop(row.pk, None)
             # One that has ended is out, though the worker has yet to archive it.
             if row.status != Status.ACTIVE or (row.expires_at and row.expires_at <= now):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 import sys
 from pathlib import Path
 
@@ -31,8 +32,8 @@ def queries():
 
 
 def fill(portal, team, count):
-    done = portal.run_python("-c", _FILL, str(Path(__file__).parents[2]), team.slug, str(count))
-    assert done.returncode == 0, done.stderr
+    arguments = [sys.executable, "-c", _FILL, team.slug, str(count)]
+    subprocess.run(arguments, env=portal.environment, cwd=Path(__file__).parents[2], check=True)
 
 
 def fill_here(slug, count):
@@ -82,7 +83,6 @@ def _pins():
 _FILL = """
 import sys, django
 django.setup()
-sys.path.append(sys.argv[1])
 from tests.benchmarks.filling import fill_here
-fill_here(sys.argv[2], int(sys.argv[3]))
+fill_here(sys.argv[1], int(sys.argv[2]))
 """

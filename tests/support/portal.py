@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
-TEAM_MAKER = Path(__file__).with_name("team_maker.py")
+import psutil
 
 
 def wait_until(condition, what, *, seconds=180, pause=0.1):
@@ -81,6 +81,8 @@ class Team:
 
 
 class Portal:
+    team_maker = Path(__file__).with_name("team_maker.py")
+
     def __init__(self, folder, *, models=False, python=sys.executable, flags=(), **environment):
         self.folder, self.python, self.flags = Path(folder), str(python), flags
         self._maker = None
@@ -145,7 +147,7 @@ class Portal:
         slug, password = f"t{uuid4().hex[:8]}", uuid4().hex
         if self._maker is None:
             self._maker = subprocess.Popen(
-                [self.python, "-P", TEAM_MAKER],
+                [self.python, "-P", self.team_maker],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=subprocess.PIPE,
@@ -155,6 +157,10 @@ class Portal:
         print(json.dumps([slug, password, settings]), file=self._maker.stdin, flush=True)
         tokens = self._maker.stdout.readline().split()
         return Team(slug, password, *(Rest(self.url, token) for token in tokens))
+
+    def family(self):
+        supervisor = psutil.Process(self.process.pid)
+        return [supervisor, *supervisor.children(recursive=True)]
 
     def processes(self, role=""):
         """The ids of the processes that this portal started, the oldest first."""
