@@ -51,7 +51,7 @@ def do_the_main_job(portal):
     for text in filling.varied_texts()[NOTES : NOTES + 10]:
         team.agent.add((f"{text} " * 20)[:500])
     messages = [{"id": "1", "text": "From now on, always write commit messages in English."}]
-    team.admin_agent.post("messages", conversation="c", messages=messages, ended=True)
+    team.admin_agent.post("messages", channel="chat", thread="one", messages=messages, final=True)
 
     def is_idle():
         nonlocal most
@@ -82,9 +82,7 @@ def main():
                 ready = f"{time.perf_counter() - start:.0f} s"
                 report.line("  From an empty model cache to ready", ready)
                 most = do_the_main_job(portal) / MB
-            report.line(
-                "  Memory of all its processes, at most", f"{most:.0f} MB", most, most=1_500
-            )
+            report.line("  Its processes' memory at most", f"{most:.0f} MB", most, most=1_500)
     sys.exit(not report.all_met)
 
 

@@ -41,8 +41,8 @@ def cpu_seconds(portal):
 def seconds_until_held(agent, fields):
     start, note = time.perf_counter(), agent.add(**fields)
     while agent.get(f"notes/{note['id']}")["status"] != "conflicted":
-        if time.perf_counter() - start > 60:
-            break
+        if time.perf_counter() - start > 15:
+            return None
         time.sleep(0.1)
     return time.perf_counter() - start
 
@@ -82,8 +82,10 @@ def main():
     with TemporaryDirectory() as folder, Portal(folder, models=True) as portal:
         stored, seconds, waits = measure(portal, options.notes, CONTRADICTIONS)
     report.line("Today", f"{seconds:.0f} s for {stored} notes")
-    shown = ", ".join(f"{wait:.1f}" for wait in waits)
-    report.line("Seconds until a contradiction was held", shown, max(waits), most=5)
+    held = [wait for wait in waits if wait is not None]
+    report.share("Contradictions held within 15 seconds", (w is not None for w in waits), least=1)
+    shown = ", ".join(f"{wait:.1f}" for wait in held)
+    report.line("  after so many seconds", shown, max(held, default=15), most=5)
 
     if options.against:
         with TemporaryDirectory() as folder, TemporaryDirectory() as code:
