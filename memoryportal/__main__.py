@@ -12,6 +12,7 @@ Usage: memoryportal COMMAND [--help]
   demo             Fill a sample workspace to look at.
   adduser          Add a person to a workspace, creating either if new.
   removeuser       Take a person out of a workspace and end their tokens.
+  signinlink       Print a link that signs a person in without a password.
   addproject       Add a project to a workspace.
   addtoken         Make a token and print it.
   restrictproject  Say which members see a project.

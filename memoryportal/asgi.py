@@ -25,10 +25,12 @@ def build() -> ASGIApp:
     health: Any = WSGIMiddleware(wsgi, workers=1)
     # These need Django to be set up.
     from memoryportal.api.errors import body_limit
-    from memoryportal.mcp.server import PATH, McpApp, may_upload
+    from memoryportal.mcp.server import PATH, McpApp, may_upload, oauth_routes
+    from memoryportal.metrics.requests import timed
 
     mcp = McpApp()
     by_path: dict[str, ASGIApp] = {PATH: mcp, health_check.PATH: health_check.WithDeadline(health)}
+    by_path |= oauth_routes()
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         app = (
@@ -38,7 +40,7 @@ def build() -> ASGIApp:
         )
         await app(scope, receive, send)
 
-    return ReadBodyFirst(route, limit_for=body_limit, is_known=may_upload)
+    return ReadBodyFirst(timed(route), limit_for=body_limit, is_known=may_upload)
 
 
 application = build()

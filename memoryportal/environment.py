@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -26,6 +27,44 @@ def whole_number(name: str, default: int) -> int:
     if not value.isdecimal():
         raise ImproperlyConfigured(f"{name} must be a whole number, such as {default}.")
     return int(value)
+
+
+def switch(name: str, *, default: bool = False) -> bool:
+    value = os.environ.get(name, "").strip().lower()
+    if value not in ("", "on", "1", "true", "yes", "off", "0", "false", "no"):
+        raise ImproperlyConfigured(f"{name} must be on or off.")
+    return value in ("on", "1", "true", "yes") if value else default
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        named = os.environ.get(name, "").replace(",", " ").split()
+        return [ip_network(each, strict=False) for each in named]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must look like 10.1.0.0/16,192.168.0.7.") from error
+
+
+def check_sign_in(issuer: str, client_id: str, *, passwords: bool) -> None:
+    if not (issuer or passwords):
+        raise ImproperlyConfigured("Without passwords, MEMORYPORTAL_OIDC_ISSUER must be set.")
+    if issuer and not (is_protected(issuer) and client_id):
+        raise ImproperlyConfigured(
+            "MEMORYPORTAL_OIDC_ISSUER must be an https address, and needs"
+            " MEMORYPORTAL_OIDC_CLIENT_ID."
+        )
+
+
+def oauth_resource(base: str, *, on: bool) -> str:
+    if on and not is_protected(base):
+        raise ImproperlyConfigured("MEMORYPORTAL_OAUTH needs an https MEMORYPORTAL_BASE_URL.")
+    return f"{base}/mcp" * on
+
+
+def is_protected(url: str) -> bool:
+    """Whether nobody on the way there can read a key."""
+    parts = urlsplit(url)
+    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    return parts.scheme == "https" or is_local
 
 
 def base_url() -> str:

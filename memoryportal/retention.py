@@ -13,7 +13,9 @@ from memoryportal.background.models import Job
 from memoryportal.core import limits
 from memoryportal.learning.models import CardEvent, Conversation, Message, Receipt
 from memoryportal.mcp.models import SetUpOffer
+from memoryportal.oauth import grants
 from memoryportal.projects.models import LogEntry
+from memoryportal.webhooks.models import Delivery
 from memoryportal.workspaces.locks import locked
 from memoryportal.workspaces.models import (
     Allowance,
@@ -41,7 +43,7 @@ def prune_tables() -> None:
     Receipt.objects.filter(at__lt=now - RECEIPTS_KEPT_FOR).delete()
     # With messages only if no model has been there to read them.
     Conversation.objects.filter(last_heard_at__lt=cutoff).delete()
-    Token.objects.filter(revoked_at__lt=cutoff).delete()
+    Token.objects.filter(Q(revoked_at__lt=cutoff) | Q(expires_at__lt=cutoff)).delete()
     Invitation.objects.filter(expires_at__lt=now).delete()
     Resource.objects.filter(project=None).delete()
     Task.objects.filter(stopped__lt=cutoff).delete()
@@ -49,6 +51,7 @@ def prune_tables() -> None:
     closed = Conflict.objects.filter(closed_at__lt=now - CONFLICTS_KEPT_FOR)
     closed.exclude(kept=Keep.BOTH).delete()
     _drop_repeated_jobs()
+    grants.prune()
 
     _keep_newest(Source.objects.all(), "note", limits.SOURCES_A_NOTE, and_the_first=True)
     _keep_newest(NoteEvent.objects.all(), "note", limits.EVENTS_A_NOTE, and_the_first=True)
@@ -59,6 +62,7 @@ def prune_tables() -> None:
     _keep_newest(CardEvent.objects.all(), "card", limits.EVENTS_A_CARD)
     _keep_newest(SetUpOffer.objects.exclude(repository=""), "member", limits.OFFERS_A_MEMBER)
     _keep_newest(LogEntry.objects.all(), "project", limits.ENTRIES_A_LOG)
+    _keep_newest(Delivery.objects.all(), "webhook", limits.DELIVERIES_A_WEBHOOK)
     _keep_newest(Change.objects.all(), "workspace", limits.CHANGES_A_WORKSPACE)
 
 

@@ -60,6 +60,10 @@ INSTALLED_APPS = [
     "memoryportal.projects",
     "memoryportal.mcp",
     "memoryportal.site",
+    "memoryportal.sso",
+    "memoryportal.oauth",
+    "memoryportal.webhooks",
+    "memoryportal.pull_requests",
     "topics",
     "notes",
     "conflicts",
@@ -111,6 +115,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "memoryportal.site.sign_in.context",
             ],
         },
     },
@@ -121,6 +126,7 @@ WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = [
+    "memoryportal.site.sign_in.PasswordSwitchBackend",
     "memoryportal.site.lockout.LockOutBackend",
     "django.contrib.auth.backends.ModelBackend",
     "guardian.backends.ObjectPermissionBackend",
@@ -160,6 +166,16 @@ if SENDS_EMAIL:
     vars().update(env.email_url("MEMORYPORTAL_EMAIL_URL"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("MEMORYPORTAL_EMAIL_FROM", default="memoryportal@localhost")
+
+OIDC_ISSUER = env.str("MEMORYPORTAL_OIDC_ISSUER", default="").strip()
+OIDC_CLIENT_ID = env.str("MEMORYPORTAL_OIDC_CLIENT_ID", default="").strip()
+OIDC_CLIENT_SECRET = env.str("MEMORYPORTAL_OIDC_CLIENT_SECRET", default="").strip()
+USES_PASSWORDS = environment.switch("MEMORYPORTAL_PASSWORDS", default=True)
+environment.check_sign_in(OIDC_ISSUER, OIDC_CLIENT_ID, passwords=USES_PASSWORDS)
+# Blank while OAuth is off, which also stops the tokens that it gave.
+OAUTH_RESOURCE = environment.oauth_resource(BASE_URL, on=environment.switch("MEMORYPORTAL_OAUTH"))
+METRICS_TOKEN = env.str("MEMORYPORTAL_METRICS_TOKEN", default="").strip()
+WEBHOOK_NETWORKS = environment.networks("MEMORYPORTAL_WEBHOOK_NETWORKS")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["memoryportal.api.authentication.BearerToken"],

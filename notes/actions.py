@@ -139,6 +139,7 @@ def remove_quotes(actor: Actor, note_id: int) -> None:
     actor.require_person()
     with changing(actor.workspace):
         note = get_note(actor, note_id)
+        actor.require_reach(note.scope_id)
         merged = Q(via=note) | Q(note__merged=True, note__superseded_by=note)
         Source.objects.filter(Q(note=note) | merged, member=actor.member).update(quote="")
 
@@ -150,6 +151,7 @@ def _writing(
     actor.require_member_rights()
     with ceiling.admitting(actor.workspace):
         note = get_note(actor, note_id)
+        actor.require_reach(note.scope_id)
         # An agent may file even a pinned note, as long as nobody has.
         if actor.is_person or not (only_files and note.filed_by == FiledBy.NOBODY):
             require_writer(actor, note)

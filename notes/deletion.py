@@ -1,6 +1,7 @@
 """Permanent deletion. Only the web interface offers it."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 from uuid import uuid4
 
@@ -12,7 +13,7 @@ from memoryportal.core.cache import RevisionCache
 from memoryportal.core.errors import Forbidden
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
-from memoryportal.workspaces.models import Notification, Workspace
+from memoryportal.workspaces.models import Notification, Scope, Workspace
 from notes import lifecycle
 from notes.models import DeletedNote, Event, Note, NoteEvent, Source, Status
 from notes.permissions import get_note, require_version
@@ -39,7 +40,21 @@ def delete_permanently(actor: Actor, note_id: int, *, version: int | None = None
         require_version(note, version)
         for doomed in (*copies_of(note), note):
             _erase(actor, doomed)
-        Workspace.objects.filter(pk=actor.workspace.pk).update(epoch=uuid4())
+        _begin_epoch(actor.workspace)
+    leave_no_trace()
+
+
+def erase_scopes(workspace: Workspace, scopes: Iterable[Scope]) -> None:
+    """All their notes. Call it inside `changing`, and `leave_no_trace` after the commit."""
+    notes = Note.objects.in_detail().filter(scope__in=scopes)
+    # Read one by one, since erasing one note can change another.
+    while note := notes.first():
+        _erase(None, note, from_others=False)
+    _begin_epoch(workspace)
+
+
+def leave_no_trace() -> None:
+    """In this process and the database's files. Other processes follow: see `server.deletions`."""
     RevisionCache.clear_all()
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
@@ -69,14 +84,19 @@ def erase_from(rows: QuerySet[Any], field: str, note: Note) -> None:
             rows.filter(pk=pk).update(**{field: mention.sub("…", text)})
 
 
-def _erase(actor: Actor, note: Note) -> None:
+def _begin_epoch(workspace: Workspace) -> None:
+    Workspace.objects.filter(pk=workspace.pk).update(epoch=uuid4())
+
+
+def _erase(actor: Actor | None, note: Note, *, from_others: bool = True) -> None:
     # Runs record their entries without the workspace's lock. This makes them wait.
     Note.objects.select_for_update().get(pk=note.pk)
     # Announced as leaving, so that whatever it held back is let go.
     note.status = Status.ARCHIVED
     lifecycle.save(note, Event.DELETED, actor=actor)
-    erase_from(Source.objects.filter(note__scope=note.scope_id), "quote", note)
-    erase_from(NoteEvent.objects.filter(note__scope=note.scope_id), "earlier_text", note)
+    if from_others:
+        erase_from(Source.objects.filter(note__scope=note.scope_id), "quote", note)
+        erase_from(NoteEvent.objects.filter(note__scope=note.scope_id), "earlier_text", note)
     if note.scope.is_hidden_from_some:
         # With `other` gone, these entries would show to people who never could see this note.
         elsewhere = NoteEvent.objects.filter(other=note, note__scope__owner=None)

@@ -26,6 +26,7 @@ def referenced_note(actor: Actor, note_id: int, *, field: str) -> Note:
 
 def require_writer(actor: Actor, note: Note) -> None:
     """A person changes the scopes they manage; an agent any note that is not pinned."""
+    actor.require_reach(note.scope_id)
     if actor.is_person:
         actor.require_manager(note.scope_id)
     elif note.pinned:

@@ -43,7 +43,7 @@ def rules_for(actor: Actor, key: str, *, project: str | None = None) -> NoteQuer
     key = validators.resource_key(key)
     wanted = Q(pk__in=NoteResource.objects.filter(key=key).values("note"))
     resource = Resource.objects.filter(workspace=actor.workspace, key=key).first()
-    working_in = actor.project(project)
+    working_in = actor.working_in(project)
     if resource and resource.project and resource.project != working_in:
         wanted |= Q(scope__project=resource.project) & (Q(kind__in=BINDING_KINDS) | Q(pinned=True))
     notes = Note.objects.visible_to(actor).active().filter(wanted)

@@ -20,7 +20,7 @@ from notes.drafts import Draft
 from notes.models import Event, Link, Note, Proposal, Source
 from notes.permissions import get_note, require_version
 from notes.placements import Placement
-from notes.signals import note_saved
+from notes.signals import note_proposed, note_saved
 
 # After these, what was proposed is no longer what its owner has.
 ENDS_A_PROPOSAL = {
@@ -57,6 +57,7 @@ def share_note(
             return _publish(actor, proposal)
         if is_new:
             notify(managers_of(scope), Notification.Kind.PROPOSAL, about=str(actor.member))
+            note_proposed.send(Proposal, scope=scope)
     return None
 
 

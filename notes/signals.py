@@ -6,3 +6,6 @@ note_saved = Signal()
 
 # With `scope`, inside the transaction: other members see it now.
 readers_changed = Signal()
+
+# Sent with the shared `scope`, in the transaction in which a member proposes a note for it.
+note_proposed = Signal()

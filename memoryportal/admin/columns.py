@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
+from django.utils.safestring import mark_safe
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
@@ -27,6 +28,11 @@ def chip(label: StrOrPromise, style: str = "") -> str:
 def text(words: str, heading: str = "") -> str:
     above = format_html('<span class="section muted" dir="auto">{}</span>', heading)
     return format_html('{}<span class="text" dir="auto">{}</span>', above if heading else "", words)
+
+
+def to_copy(value: str) -> str:
+    button = render_to_string("site/_copy.html").strip()
+    return format_html('<div class="snippet"><pre>{}</pre>{}</div>', value, mark_safe(button))
 
 
 def link(url: str, label: StrOrPromise) -> str:

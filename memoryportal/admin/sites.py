@@ -32,6 +32,8 @@ MENU = {
     "workspaces_member": gettext_lazy("Members"),
     "workspaces_invitation": gettext_lazy("Invitations"),
     "workspaces_token": gettext_lazy("Tokens"),
+    "pull_requests_inlet": gettext_lazy("Pull requests"),
+    "webhooks_webhook": gettext_lazy("Webhooks"),
     "background_job": gettext_lazy("Failed jobs"),
     "workspaces_workspace": gettext_lazy("Settings"),
 }

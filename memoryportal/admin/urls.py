@@ -7,7 +7,7 @@ from memoryportal.admin.sites import site
 # Not autodiscovered: other apps' admins would show rows without asking who may see them.
 for app in ("notes", "topics", "conflicts"):
     import_module(f"{app}.admin")
-for app in ("projects", "workspaces", "background"):
+for app in ("projects", "workspaces", "background", "pull_requests", "webhooks"):
     import_module(f"memoryportal.{app}.admin")
 
 urlpatterns = [

@@ -28,7 +28,10 @@ class BearerToken(BaseAuthentication):
 class MayRead(BasePermission):
     def has_permission(self, request: Request, view: "APIView") -> bool:
         assert isinstance(request.auth, Token)
-        tokens.actor_of(request.auth).require_member_rights()
+        actor = tokens.actor_of(request.auth)
+        actor.require_member_rights()
+        if request.method not in SAFE_METHODS and not getattr(view, "only_reads", False):
+            actor.require_writing()
         return True
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from memoryportal.background import registry
 from memoryportal.background.models import Heartbeat, Job
+from memoryportal.background.signals import job_failed
 from memoryportal.core import logs, outages
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Workspace
@@ -148,6 +149,8 @@ def _retry_later(job: Job, *, counts: bool = True, failure: str = "") -> None:
         attempts=job.attempts if counts else job.attempts - 1,
         due_at=timezone.now() + timedelta(seconds=pause if counts else outages.RETRY_SECONDS),
     )
+    if failure and not job.failure:
+        job_failed.send(Job, job=job)
 
 
 def _claim(job: Job, worker: str) -> bool:

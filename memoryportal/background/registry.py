@@ -64,6 +64,9 @@ TASKS = {
         Subject.NOTIFICATION,
         _("Send a notification by e-mail"),
     ),
+    "deliver_webhook": Task(
+        "memoryportal.webhooks.tasks.deliver", Subject.NOTHING_PRIVATE, _("Send a webhook")
+    ),
     "mail_reset_link": Task(
         "memoryportal.background.password_reset.send_link",
         Subject.NOTHING_PRIVATE,

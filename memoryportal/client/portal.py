@@ -105,7 +105,7 @@ class Portal:
         message = str(error["message"])[:300]
         if response.status == 401:
             message = (
-                f"{self.url} does not accept the token: it is wrong or revoked."
+                f"{self.url} does not accept the token: it is wrong, expired or revoked."
                 " Make a new one on the Tool access page, and run install again."
             )
         return Refused(message, status=response.status, code=str(error.get("code")))

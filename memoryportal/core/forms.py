@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -88,3 +89,10 @@ def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
 def number(posted: str) -> int:
     """An id from a form. Anything else becomes one that no row has."""
     return int(posted) if posted.isdecimal() and len(posted) < 19 else 0
+
+
+def uuid_or_none(text: str) -> UUID | None:
+    try:
+        return UUID(text)
+    except ValueError:
+        return None

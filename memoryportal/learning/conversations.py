@@ -85,6 +85,7 @@ def _is_dictated(remark: Remark, conversation: Conversation) -> bool:
 def _occasion(message: Message) -> Occasion:
     conversation = message.conversation
     return Occasion(
+        confined=conversation.confined,
         member=conversation.member,
         client=conversation.client,
         project=conversation.project,

@@ -44,7 +44,7 @@ def receive(
         raise TooLong(_("Send at most %(count)d messages at a time.") % {"count": MOST_MESSAGES})
     for message in messages:
         texts.require_length(message.text)
-    in_project = actor.project(project)
+    in_project = actor.working_in(project)
     cleaned = [Message(label=texts.label(id), text=texts.own_words(text)) for id, text in messages]
     # A forked coding session repeats ids under a new thread, while a chat may number its own.
     within = "" if channel == Conversation.Channel.CODING else thread
@@ -69,6 +69,7 @@ def receive(
         )
         conversation.client = actor.client
         conversation.project = in_project or conversation.project
+        conversation.confined = bool(actor.only_project)
         conversation.had_messages |= bool(messages)
         if new or final:
             conversation.ended, conversation.last_heard_at = final, timezone.now()

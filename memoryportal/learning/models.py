@@ -21,6 +21,8 @@ class Conversation(models.Model):
     client = models.CharField(max_length=60, blank=True)
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    # It came with a token for one project, so even a personal note stays in that project.
+    confined = models.BooleanField(default=False)
     had_messages = models.BooleanField(default=False)
     # The client has said that it is over.
     ended = models.BooleanField(default=False)

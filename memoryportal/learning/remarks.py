@@ -43,6 +43,7 @@ class Occasion:
     project: Project | None
     origin: Origin
     run_id: int | None = None
+    confined: bool = False
 
 
 def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
@@ -56,7 +57,8 @@ def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
         scope = ScopeKind.PROJECT if project else ScopeKind.WORKSPACE
     else:
         scope = ScopeKind.PERSONAL
-        project = project if occasion.origin.channel == Source.Channel.CODING else None
+        stays = occasion.confined or occasion.origin.channel == Source.Channel.CODING
+        project = project if stays else None
     draft = Draft(
         text=as_sentence(remark.words),
         quote=remark.quote if len(remark.quote) <= Source.QUOTE_LIMIT else remark.words,

@@ -16,6 +16,7 @@ from memoryportal.workspaces.actor import Actor
 from notes import gate
 from notes.drafts import Draft, Origin
 from notes.models import Kind, Run, Source
+from notes.recall.runs import runs_of
 
 MOST_LEARNINGS = limits.LEARNINGS
 MOST_ATTEMPTS = limits.ATTEMPTS
@@ -48,7 +49,7 @@ def finish_run(
     attempts: Sequence[Attempt] = (),
 ) -> Ending:
     actor.require_member_rights()
-    if not (run := actor.member.runs.filter(pk=run_id).first()):
+    if not (run := runs_of(actor).filter(pk=run_id).first()):
         raise NotFound(_("run is not one of yours. Use the id that starting a run gave you."))
     with translation.override(actor.member.user.language):
         lessons = list(_lessons(attempts, run))

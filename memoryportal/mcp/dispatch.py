@@ -46,6 +46,7 @@ def call(visit: Visit, name: str, arguments: Mapping[str, Any]) -> types.CallToo
         tool = _parse(visit, name, arguments)
         visit.recognise(tool.run)
         if not tool.hints.read_only_hint:
+            visit.actor.require_writing()
             count_write(visit.token)
         paragraphs, failed = tool.perform(visit), False
     except Refusal as refusal:

@@ -18,11 +18,11 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memoryportal.core import logs, outages
 from memoryportal.core.errors import Refusal
-from memoryportal.mcp import dispatch, texts
+from memoryportal.mcp import dispatch, oauth, texts
 from memoryportal.mcp.tools import TOOLS
 from memoryportal.mcp.visits import Visit
 from memoryportal.workspaces import tokens
@@ -142,6 +142,13 @@ class McpApp:
         return await self.app(scope, receive_mended, send_with_session if opening else send)
 
 
+def oauth_routes() -> dict[str, ASGIApp]:
+    if not settings.OAUTH_RESOURCE:
+        return {}
+    app = oauth.OAuthApp(lambda work: _with_database(work))
+    return dict.fromkeys(app.paths, app)
+
+
 def _whole(escape: re.Match[bytes]) -> bytes:
     return escape[1] or rb"\ufffd"
 
@@ -173,7 +180,7 @@ async def _refuse(request: Request) -> JSONResponse | None:
             raise
         return _error(outage.status, outage.message, {"Retry-After": str(outages.RETRY_SECONDS)})
     if not token:
-        return _error(401, tokens.HOW_TO_AUTHENTICATE, {"WWW-Authenticate": "Bearer"})
+        return _error(401, tokens.HOW_TO_AUTHENTICATE, {"WWW-Authenticate": oauth.challenge()})
     try:
         tokens.actor_of(token).require_member_rights()
     except Refusal as refusal:

@@ -59,7 +59,7 @@ class WhoAmI(Tool):
         project = actor.project(self.project) or (run.project if run else None)
         if run and project != run.project:
             run = None
-        project = project or actor.project(visit.default_project)
+        project = project or actor.working_in(visit.default_project)
         core = skeleton(actor, project)
         offer = ""
         with runs.if_it_can_be_recorded():
@@ -93,7 +93,7 @@ class Recall(Tool):
     )
 
     def perform(self, visit: Visit) -> list[str]:
-        project = visit.actor.project(self.project or visit.project)
+        project = visit.actor.working_in(self.project or visit.project)
         given = recall(
             visit.actor, project, query=self.query, max_chars=self.max_chars, paths=self.paths
         )

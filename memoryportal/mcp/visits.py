@@ -9,6 +9,7 @@ from memoryportal.core.text import digest
 from memoryportal.mcp.models import Greeting
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Token
+from memoryportal.workspaces.tokens import actor_of
 from notes.models import Run
 from notes.recall.runs import get_run
 
@@ -30,7 +31,7 @@ class Visit:
     @property
     def actor(self) -> Actor:
         """Always an agent, even if someone has given their client a person token."""
-        return Actor(self.token.member, rights=Token.Kind.AGENT, client=self.token.label)
+        return actor_of(self.token).as_agent()
 
     @property
     def run_id(self) -> int | None:
@@ -43,6 +44,8 @@ class Visit:
     def recognise(self, run_id: int | None) -> None:
         """Find this conversation's greeting, and with it its run."""
         greetings = Greeting.objects.filter(member=self.token.member).select_related("run__project")
+        if self.token.project_id:
+            greetings = greetings.filter(run__project=self.token.project_id)
         own = greetings.filter(key=self._key)
         if not (self.thread or self.session):
             own = own.filter(at__gt=timezone.now() - TOKEN_WINDOW)

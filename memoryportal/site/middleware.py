@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
-    " form-action 'self'; frame-ancestors 'none'"
+    " frame-ancestors 'none'"
 )
 
 
@@ -19,7 +19,8 @@ def guard_pages(
         if response.get("Content-Type", "").startswith("text/html"):
             # The API reference styles its elements inline.
             inline = "; style-src 'self' 'unsafe-inline'" * request.path.startswith("/api/")
-            response["Content-Security-Policy"] = POLICY + inline
+            forms = "; form-action 'self'" * ("leads_away" not in vars(response))
+            response["Content-Security-Policy"] = POLICY + forms + inline
         htmx = getattr(request, "htmx", None)
         if htmx and response.get("Location", "").startswith(login := reverse("portal:login")):
             # The sign-in has expired. Its page must not be swapped into this one.

@@ -51,12 +51,21 @@ def enter_workspace(request: HttpRequest, slug: str) -> Actor | None:
 def in_workspace(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Give the view an `Actor` for the workspace in its URL, and show what it refuses."""
 
+    @showing_refusals
     @wraps(view)
     def page(request: HttpRequest, slug: str, **parameters: Any) -> HttpResponse:
         if not (actor := enter_workspace(request, slug)):
             return error_page(request, 404)
+        return view(request, actor, **parameters)
+
+    return page
+
+
+def showing_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def page(request: HttpRequest, **parameters: Any) -> HttpResponse:
         try:
-            return view(request, actor, **parameters)
+            return view(request, **parameters)
         except Refusal as refusal:
             return error_page(request, refusal.status, refusal.for_people)
 

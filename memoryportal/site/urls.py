@@ -8,14 +8,18 @@ from django.urls import URLPattern, URLResolver, path
 
 from memoryportal.site.forms import SignInForm
 from memoryportal.site.pages import in_workspace
+from memoryportal.site.sign_in import needs_passwords
 from memoryportal.site.views import (
     account,
+    consent,
     memory,
+    my_data,
     notifications,
     password_reset,
     preview,
     profile,
     redirects,
+    single_sign_on,
     tokens,
 )
 from memoryportal.workspaces.first_run import is_first_run
@@ -34,6 +38,7 @@ WORKSPACE_PAGES: list[tuple[str, str, Callable[..., HttpResponse]]] = [
     ("preview", "preview/", preview.preview),
     ("proposals", "proposals/", redirects.proposals),
     ("profile", "profile/", profile.profile),
+    ("export", "export/", my_data.export_workspace),
     ("tokens", "tokens/", tokens.tokens),
     ("notifications", "notifications/", notifications.notifications),
     ("bell", "notifications/bell/", notifications.bell),
@@ -58,13 +63,23 @@ class PortalSite(AdminSite):
         return [
             path("", self.admin_view(account.home), name="index"),
             path("login/", self.login, name="login"),
+            path("login/sso/", single_sign_on.start, name="sso"),
+            path("login/sso/return/", single_sign_on.come_back, name="sso_return"),
+            path("login/<int:user_id>/<str:key>/", single_sign_on.by_link, name="sign_in_link"),
+            path("consent/", self.admin_view(consent.consent), name="consent"),
+            path("my-data/", self.admin_view(my_data.my_data), name="my_data"),
+            path("my-data/download/", self.admin_view(my_data.download), name="my_download"),
             path("logout/", LogoutView.as_view(), name="logout"),
-            path("password/", self.admin_view(account.change_password), name="password_change"),
-            path("password/reset/", password_reset.ask, name="password_reset"),
+            path(
+                "password/",
+                self.admin_view(needs_passwords(account.change_password)),
+                name="password_change",
+            ),
+            path("password/reset/", needs_passwords(password_reset.ask), name="password_reset"),
             path("password/reset/sent/", password_reset.sent, name="password_reset_done"),
             path(
                 "password/reset/<str:uidb64>/<str:token>/",
-                password_reset.Choose.as_view(),
+                needs_passwords(password_reset.Choose.as_view()),
                 name="password_reset_confirm",
             ),
             path("language/", account.choose_language, name="language"),

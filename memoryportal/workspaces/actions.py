@@ -52,10 +52,11 @@ def create_user(username: str) -> User:
     return user
 
 
-def set_email(user: User, email: str) -> None:
+def set_email(user: User, email: str, *, vouched_for: bool = False) -> None:
+    user.email_is_vouched_for = vouched_for or (user.email_is_vouched_for and email == user.email)
     user.email = email
     validate(user)
-    user.save(update_fields=["email"])
+    user.save(update_fields=["email", "email_is_vouched_for"])
 
 
 def add_member(

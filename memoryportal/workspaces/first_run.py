@@ -31,6 +31,7 @@ def set_up(key: str, user: User, workspace_name: str) -> Member:
     # No row of ours exists to lock yet, so two visitors queue on one of Django's.
     ContentType.objects.select_for_update().get(app_label="workspaces", model="user")
     require_open(key)
+    user.email_is_vouched_for = True  # only the operator has the link
     user.save()
     slug = slug_of(workspace_name) or "team"
     return add_member(create_workspace(slug, workspace_name), user, admin=True)

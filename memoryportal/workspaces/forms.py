@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from memoryportal.core.cache import RevisionCache
@@ -24,10 +25,19 @@ class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
             "full_recall_chars": _("Past this, a run gets less important notes as one line each."),
             "skeleton_chars": _("The core that is always loaded: pinned notes and topics."),
             "quiet_seconds": _("Facts said in passing, and comments, are learned after this."),
+            "join_domains": _(
+                "Whoever signs in with a verified address there becomes a member. Separate"
+                " several with commas."
+            ),
             "require_confirmation": _(
                 "Provisional notes stay out of runs, and are found by search."
             ),
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.OIDC_ISSUER:
+            del self.fields["join_domains"]
 
 
 class InvitationForm(forms.Form):

@@ -3,7 +3,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser, Group
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, validate_domain_name
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -19,6 +19,8 @@ class User(AbstractUser):
     language = models.CharField(max_length=8, default=settings.LANGUAGE_CODE)
     learn_from_coding = models.BooleanField(default=False)
     hide_metrics = models.BooleanField(default=False)
+    # The operator or the sign-in provider gave this address, so it may lead to the account.
+    email_is_vouched_for = models.BooleanField(default=False)
 
 
 def _limit(
@@ -27,6 +29,15 @@ def _limit(
     return models.PositiveIntegerField(
         label, default=default, validators=[MinValueValidator(least), MaxValueValidator(most)]
     )
+
+
+def domains_in(text: str) -> set[str]:
+    return {domain.lstrip("@") for domain in text.lower().replace(",", " ").split()}
+
+
+def validate_domains(text: str) -> None:
+    for domain in domains_in(text):
+        validate_domain_name(domain)
 
 
 class Workspace(models.Model):
@@ -41,6 +52,7 @@ class Workspace(models.Model):
         "skeleton_chars",
         "require_confirmation",
         "quiet_seconds",
+        "join_domains",
     )
 
     slug = models.SlugField(unique=True)
@@ -62,6 +74,9 @@ class Workspace(models.Model):
     skeleton_chars = _limit(_("Characters in the skeleton"), 6_000, least=500)
     require_confirmation = models.BooleanField(_("Require confirmation"), default=False)
     quiet_seconds = _limit(_("Seconds until a chat or card is quiet"), 180, most=86_400)
+    join_domains = models.CharField(
+        _("E-mail domains that may join"), max_length=500, blank=True, validators=[validate_domains]
+    )
 
     # Whether admins have been told, so that they are told once.
     told_full = models.BooleanField(default=False)
@@ -242,12 +257,21 @@ class Token(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    read_only = models.BooleanField(default=False)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    # For one that a client got by OAuth and renews by itself: the address that it is meant for.
+    resource = models.CharField(max_length=300, blank=True)
 
     class Meta:
         verbose_name, verbose_name_plural = _("token"), _("tokens")
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class Change(models.Model):
@@ -263,6 +287,7 @@ class Change(models.Model):
         RESTORED = "restored", _("Restored")
         REMOVED = "removed", _("Removed")
         REVOKED = "revoked", _("Revoked")
+        ERASED = "erased", _("Personal data erased")
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="changes")
     # None if it was done on the server's command line.

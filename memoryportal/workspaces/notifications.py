@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, Notification, Scope, Workspace
+from memoryportal.workspaces.signals import admins_told
 
 
 def notify(
@@ -38,6 +39,7 @@ def tell_admins_once(workspace: Workspace, kind: Notification.Kind, *, flag: str
     """Notify, unless the workspace's `flag` says that they know. Call it in a transaction."""
     if Workspace.objects.filter(pk=workspace.pk, **{flag: False}).update(**{flag: True}):
         notify(admins_of(workspace.pk), kind)
+        admins_told.send(Workspace, workspace=workspace, kind=kind)
 
 
 def mark_read(actor: Actor, **which: Any) -> None:

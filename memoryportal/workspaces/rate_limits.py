@@ -38,6 +38,10 @@ def count_run(member: Member) -> None:
         raise TooManyRuns(_("You start runs too fast."), retry_after=seconds)
 
 
+def is_first_in(seconds: int, *, key: str) -> bool:
+    return not _wait(key, 1, seconds)
+
+
 def _wait(key: str, most: int, window: int) -> int:
     """Counts one more, or gives the seconds until there is room for it."""
     if not most:

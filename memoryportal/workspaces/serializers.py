@@ -5,9 +5,11 @@ from rest_framework.serializers import (
     DateTimeField,
     IntegerField,
     ListField,
+    SerializerMethodField,
 )
 
 from memoryportal.core.serializers import Output
+from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, Notification, Token
 
 
@@ -26,7 +28,12 @@ class MeSerializer(Output):
     workspace = CharField(source="workspace.slug")
     role = ChoiceField(Member.Role.values, source="member.role")
     token = ChoiceField(Token.Kind.values, source="rights")
+    read_only = BooleanField()
+    project = SerializerMethodField(help_text="The only one that the token works in, if any.")
     learn_from_coding = BooleanField(source="member.user.learn_from_coding")
+
+    def get_project(self, actor: Actor) -> str | None:
+        return next(map(str, actor.all_projects), None) if actor.only_project else None
 
 
 class ProjectSerializer(Output):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -16,28 +17,51 @@ from memoryportal.workspaces.locks import locked
 from memoryportal.workspaces.models import Change, Token
 
 HOW_TO_AUTHENTICATE = (
-    "The token is missing, wrong or revoked. Send 'Authorization: Bearer TOKEN',"
+    "The token is missing, wrong, expired or revoked. Send 'Authorization: Bearer TOKEN',"
     " with a token from the portal's Tool access page."
 )
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
+MOST_DAYS = 3_650
 
 
-def issue_token(actor: Actor, *, kind: str = Token.Kind.AGENT, label: str = "") -> str:
-    """Return the token, which is stored nowhere. With 238 random bits it needs no slow hash."""
+def issue_token(
+    actor: Actor,
+    *,
+    kind: str = Token.Kind.AGENT,
+    label: str = "",
+    days: int | None = None,
+    read_only: bool = False,
+    project: str | None = None,
+) -> str:
+    """Return the token, which is stored nowhere."""
     actor.require_person()
     if kind == Token.Kind.INTEGRATION:
         actor.require_admin()
+        if read_only or project:
+            raise Invalid(_("An integration token reads nothing, and serves every project."))
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise Invalid(_("A token can last 1 to %(most)d days.") % {"most": MOST_DAYS}, field="days")
     if actor.member.tokens.filter(revoked_at=None).count() >= limits.TOKENS_A_MEMBER:
         raise Invalid(
             _("You have %(limit)d tokens. Revoke some first.") % {"limit": limits.TOKENS_A_MEMBER}
         )
-    secret = TOKEN_PREFIX + get_random_string(40)
-    label = clean_name(label or kind, field="label", limit=60)
+    secret = new_secret()
+    details = {
+        "label": clean_name(label or kind, field="label", limit=60),
+        "expires_at": timezone.now() + timedelta(days=days) if days else None,
+        "read_only": read_only,
+        "project": actor.project(project),
+    }
     with locked(actor.workspace):
-        token = actor.member.tokens.create(kind=kind, label=label, digest=digest(secret))
+        token = actor.member.tokens.create(kind=kind, digest=digest(secret), **details)
         changes.record(actor.workspace, token, Change.Kind.ADDED, by=actor)
     return secret
+
+
+def new_secret() -> str:
+    """With 238 random bits it needs no slow hash."""
+    return TOKEN_PREFIX + get_random_string(40)
 
 
 def tokens_of(actor: Actor) -> QuerySet[Token]:
@@ -80,8 +104,10 @@ def _is_in_force(token: Token) -> bool:
     """By its member as they are now, not as they were when they made it."""
     member = token.member
     has_the_right = token.kind != Token.Kind.INTEGRATION or member.is_admin
-    return has_the_right and member.user.is_active and not (token.revoked_at or member.removed_at)
+    has_ended = token.revoked_at or token.has_expired or member.removed_at
+    is_meant_for_us = token.resource in ("", settings.OAUTH_RESOURCE)
+    return has_the_right and is_meant_for_us and member.user.is_active and not has_ended
 
 
 def actor_of(token: Token) -> Actor:
-    return Actor(token.member, rights=token.kind, client=token.label)
+    return Actor(token.member, token.kind, token.label, token.read_only, token.project_id)

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from memoryportal.core.errors import Invalid, TooManyRuns
@@ -30,7 +31,7 @@ def start_run(
 ) -> tuple[Run, Recall]:
     """A `session` that was seen before keeps its run, and gets memory as it is now."""
     client = clean_name(client, field="client", limit=60, required=False)
-    in_project = actor.project(project)
+    in_project = actor.working_in(project)
     given = recall(actor, in_project, query=query, max_chars=max_chars, paths=paths)
     details = {
         "project": in_project,
@@ -52,7 +53,7 @@ def open_run(
 ) -> Run:
     """A run that has been given nothing yet, or the one that `session` has."""
     actor.require_member_rights()
-    in_project = actor.project(project)
+    in_project = actor.working_in(project)
     details = {
         "project": in_project,
         "client": clean_name(client, field="client", limit=60, required=False) or actor.client,
@@ -70,6 +71,8 @@ def if_it_can_be_recorded() -> Iterator[None]:
 
 def _run_of(actor: Actor, session: str, details: dict[str, Any]) -> tuple[Run, bool]:
     runs = actor.member.runs
+    if session and actor.only_project:
+        session = f"{actor.only_project} {session}"  # or it could resume another project's run
     if session and (run := runs.filter(session=digest(session)).first()):
         return run, False
     count_run(actor.member)
@@ -88,8 +91,13 @@ def record_recall(run: Run, given: Recall) -> None:
     run.save(update_fields=["indexed_ids", "withdrawn_ids"])
 
 
+def runs_of(actor: Actor) -> QuerySet[Run]:
+    runs = actor.member.runs.all()
+    return runs.filter(project=actor.only_project) if actor.only_project else runs
+
+
 def get_run(actor: Actor, run_id: int) -> Run:
-    if run := actor.member.runs.filter(pk=run_id).first():
+    if run := runs_of(actor).filter(pk=run_id).first():
         return run
     raise Invalid(_("run is not one of yours. Use the id that starting a run gave you."))
 

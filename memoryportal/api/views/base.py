@@ -19,6 +19,8 @@ from notes.recall import search
 class Endpoint(APIView):
     # What a GET's query string may hold.
     queries: tuple[type[Query], ...] = (PageQuery,)
+    # Its POST changes no memory, so a read-only token may use it.
+    only_reads = False
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -19,6 +19,8 @@ from memoryportal.imports.serializers import (
 
 
 class ImportPreview(Endpoint):
+    only_reads = True
+
     @extend_schema(request=FilesToImportSerializer, responses=ImportPreviewSerializer)
     def post(self, request: Request) -> Response:
         """The notes that these Markdown files would give. Nothing is stored."""

@@ -33,7 +33,7 @@ from notes.serializers import (
 
 class Runs(Endpoint):
     # Recall is a read, and a busy writer must still get its memory.
-    throttle_classes = []
+    only_reads, throttle_classes = True, []
 
     @extend_schema(request=NewRunSerializer, responses={201: RunSerializer})
     def post(self, request: Request) -> Response:
@@ -43,23 +43,23 @@ class Runs(Endpoint):
             run, given = start_run(self.actor, **asked)
             return Response(RunSerializer.of({"id": run.pk, **vars(given)}), 201)
         limits = {name: asked[name] for name in ("query", "max_chars", "paths") if name in asked}
-        given = recall(self.actor, self.actor.project(asked.get("project")), **limits)
+        given = recall(self.actor, self.actor.working_in(asked.get("project")), **limits)
         return Response(RunSerializer.of({"id": NO_RUN, **vars(given)}), 201)
 
 
 class RunPreview(Endpoint):
-    throttle_classes = []
+    only_reads, throttle_classes = True, []
 
     @extend_schema(request=ImaginedRunSerializer, responses=RecalledSerializer)
     def post(self, request: Request) -> Response:
         """The text that a run would get. No run starts, so no note counts as used."""
         run = ImaginedRunSerializer.read(request.data)
-        project = self.actor.project(run.pop("project", None))
+        project = self.actor.working_in(run.pop("project", None))
         return Response(RecalledSerializer.of(recall(self.actor, project, **run)))
 
 
 class RunRecall(Endpoint):
-    throttle_classes = []
+    only_reads, throttle_classes = True, []
 
     @extend_schema(request=FollowUpSerializer, responses=FollowedUpSerializer)
     def post(self, request: Request, id: int) -> Response:
@@ -69,14 +69,14 @@ class RunRecall(Endpoint):
 
 
 class RunSync(Endpoint):
-    throttle_classes = []
+    only_reads, throttle_classes = True, []
 
     @extend_schema(request=RunSyncSerializer, responses=SyncedRunSerializer)
     def post(self, request: Request) -> Response:
         """Keep a laptop's copy of memory current, and say what a session was given from it."""
         actor, asked = self.actor, RunSyncSerializer.read(request.data)
         held, full, indexed = (asked.pop(name, []) for name in ("revision", "full", "indexed"))
-        copy, run_id = copies.copy_for(actor, actor.project(asked.get("project"))), NO_RUN
+        copy, run_id = copies.copy_for(actor, actor.working_in(asked.get("project"))), NO_RUN
         if asked.get("session"):
             with if_it_can_be_recorded():
                 run = open_run(actor, **asked)
@@ -94,7 +94,7 @@ class Skeleton(Endpoint):
     @extend_schema(parameters=[ProjectQuery], responses=SkeletonSerializer)
     def get(self, request: Request) -> Response:
         """The small core of memory: pinned notes, then topics with their counts."""
-        project = self.actor.project(ProjectQuery.read(request.query_params).get("project"))
+        project = self.actor.working_in(ProjectQuery.read(request.query_params).get("project"))
         return Response(SkeletonSerializer.of(skeleton(self.actor, project)))
 
 

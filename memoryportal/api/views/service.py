@@ -1,21 +1,27 @@
+from django.conf import settings
 from django.db import Error
-from django.http import HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from drf_spectacular.utils import extend_schema
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memoryportal.api import errors
 from memoryportal.api.schema import page_of
 from memoryportal.api.views.base import Endpoint
 from memoryportal.background import health, jobs
 from memoryportal.background.serializers import ServiceStatusSerializer
 from memoryportal.core import outages
 from memoryportal.core.serializers import PageQuery
+from memoryportal.metrics.state import REGISTRY
 from memoryportal.workspaces.serializers import (
     MeSerializer,
     NotificationSerializer,
     ProjectSerializer,
 )
+from notes.models import Note
 
 
 class Me(Endpoint):
@@ -44,7 +50,10 @@ class Notifications(Endpoint):
     @extend_schema(parameters=[PageQuery], responses=page_of(NotificationSerializer))
     def get(self, request: Request) -> Response:
         """Your notifications, newest first."""
-        return self.page(self.actor.member.notifications.all(), NotificationSerializer)
+        told = self.actor.member.notifications.all()
+        if self.actor.only_project:
+            told = told.filter(note_id__in=Note.objects.visible_to(self.actor).values("pk"))
+        return self.page(told, NotificationSerializer)
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
@@ -61,3 +70,13 @@ def healthz(request: HttpRequest) -> JsonResponse:
         "heartbeat_age": round((timezone.now() - max(beats)).total_seconds()) if beats else None,
     }
     return JsonResponse(report, status=200 if database else 503)
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not settings.METRICS_TOKEN:
+        raise Http404
+    sent = request.headers.get("Authorization", "")
+    if not constant_time_compare(sent, f"Bearer {settings.METRICS_TOKEN}"):
+        refusal = errors.body("unauthorized", "Send MEMORYPORTAL_METRICS_TOKEN as a bearer token.")
+        return JsonResponse(refusal, status=401, headers={"WWW-Authenticate": "Bearer"})
+    return HttpResponse(generate_latest(REGISTRY), CONTENT_TYPE_PLAIN_0_0_4)

@@ -30,6 +30,8 @@ class Vault(Endpoint):
 
 
 class VaultFiles(Endpoint):
+    only_reads = True
+
     @extend_schema(request=VaultContentsSerializer, responses=VaultDifferenceSerializer)
     def post(self, request: Request) -> Response:
         """The files to write and to remove, given those that a vault has. It changes nothing."""

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from getpass import getpass
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
@@ -20,7 +21,7 @@ class Command(WorkspaceCommand):
         super().add_arguments(parser)
         parser.add_argument("name")
         parser.add_argument("--admin", action="store_true")
-        parser.add_argument("--email", default="", help="where notifications are sent")
+        parser.add_argument("--email", default="", help="for notifications and single sign-on")
         parser.add_argument("--password-stdin", action="store_true")
 
     def handle(self, *args: Any, name: str, workspace: str, **options: Any) -> None:
@@ -29,14 +30,14 @@ class Command(WorkspaceCommand):
         with transaction.atomic():
             user = user or actions.create_user(name)
             if options["email"]:
-                actions.set_email(user, options["email"])
+                actions.set_email(user, options["email"], vouched_for=True)
             if password:
                 self._set_password(user, password)
             place = Workspace.objects.filter(slug=workspace).first()
             place = place or actions.create_workspace(workspace)
             member = actions.add_member(place, user, admin=options["admin"])
         self.stdout.write(f"{name} is in {workspace} as {member.role}.")
-        if not user.has_usable_password():
+        if not (user.has_usable_password() or settings.OIDC_ISSUER):
             self.stdout.write(
                 f"To sign in they need a password: memoryportal changepassword {name}"
             )

@@ -19,6 +19,7 @@ from memoryportal.site.pages import (
     refusals_shown_in,
     status_of,
 )
+from memoryportal.site.sign_in import admit
 from memoryportal.workspaces import first_run, invitations
 from memoryportal.workspaces.models import Member, Notification, User
 from memoryportal.workspaces.notifications import settle
@@ -57,7 +58,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
         invitation = invitations.find(key)
         if request.method == "POST" and isinstance(request.user, User):
             return _welcome(request, invitations.accept(key, request.user))
-        if form.is_valid():
+        if settings.USES_PASSWORDS and form.is_valid():
             return _welcome(request, invitations.accept(key, _new_user(form)))
     except NotFound as refusal:
         return _spent(request, refusal)
@@ -104,5 +105,5 @@ def _new_user(form: SignUpForm) -> User:
 
 
 def _welcome(request: HttpRequest, member: Member) -> HttpResponse:
-    login(request, member.user, backend="django.contrib.auth.backends.ModelBackend")
+    admit(request, member.user)
     return redirect("portal:memory", member.workspace.slug)

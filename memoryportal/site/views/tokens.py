@@ -33,7 +33,9 @@ def tokens(request: HttpRequest, actor: Actor) -> HttpResponse:
         "is_for_agents": request.POST.get("kind") == Token.Kind.AGENT,
         "clients": CLIENTS,
         "portal_url": public_url(request),
-        "tokens": actor.member.tokens.filter(revoked_at=None).order_by("-pk"),
+        "tokens": actor.member.tokens.filter(revoked_at=None)
+        .select_related("project")
+        .order_by("-pk"),
     }
     return render_page(request, actor, "site/tokens.html", context, status_of(form))
 

@@ -22,6 +22,8 @@ SUBJECTS = {
     "workspaces.member": _("Member"),
     "workspaces.invitation": _("Invitation"),
     "workspaces.token": _("Token"),
+    "pull_requests.inlet": _("Pull requests"),
+    "webhooks.webhook": _("Webhooks"),
     "workspaces.workspace": _("Settings"),
 }
 

@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -18,6 +19,8 @@ from memoryportal.admin.confirmations import ask
 from memoryportal.admin.forms import AdminForm
 from memoryportal.admin.options import PortalAdmin
 from memoryportal.admin.sites import actor_of, site
+from memoryportal.personal_data import erasure
+from memoryportal.pull_requests.actions import forget_accounts
 from memoryportal.site.pages import public_url
 from memoryportal.workspaces import administration, invitations, tokens
 from memoryportal.workspaces.actor import Actor
@@ -54,7 +57,7 @@ class RoleForm(AdminForm):
 class MemberAdmin(PortalAdmin[Member]):
     form = RoleForm
     change_list_template = "admin/members.html"
-    actions = ["promote", "demote", "remove"]
+    actions = ["promote", "demote", "remove", "forget_accounts", "erase"]
     list_display = ["name", "email", "role", "last_sign_in"]
     list_filter = [
         filters.filter_by("state", _("Status"), MEMBER_STATES, default="current"),
@@ -76,7 +79,7 @@ class MemberAdmin(PortalAdmin[Member]):
         return super().has_change_permission(request, obj) and not (obj and obj.removed_at)
 
     def buttons(self, row: Member) -> list[str]:
-        return [] if row.removed_at else ["remove"]
+        return ["erase"] if row.removed_at else ["remove"]
 
     def way_back(self, request: HttpRequest) -> str:
         return super().way_back(request) if _is_still_admin(request) else reverse("portal:index")
@@ -106,6 +109,24 @@ class MemberAdmin(PortalAdmin[Member]):
             return page
         self.for_each(request, rows.filter(removed_at=None), remove, gettext("Removed."))
         return None
+
+    @admin.action(description=_("Erase personal data…"))
+    def erase(self, request: HttpRequest, rows: QuerySet[Member]) -> HttpResponse | None:
+        says = [
+            _(
+                "A removed member's personal notes, quotes and messages in this workspace go for"
+                " good, unread. Shared notes stay."
+            )
+        ]
+        if page := ask(self, request, rows, button=_("Yes, erase"), says=says.copy):
+            return page
+        done = gettext("Erased.")
+        self.for_each(request, rows, lambda by, row: erasure.erase_removed(by, row.pk), done)
+        return None
+
+    @admin.action(description=_("Forget their GitHub and Gitea accounts"))
+    def forget_accounts(self, request: HttpRequest, rows: QuerySet[Member]) -> None:
+        self.for_each(request, rows, forget_accounts, gettext("Removed."))
 
     def _set_role(self, request: HttpRequest, rows: QuerySet[Member], *, admin: bool) -> None:
         def change(actor: Actor, member: Member) -> None:
@@ -213,7 +234,7 @@ class InvitationAdmin(PortalAdmin[Invitation]):
 class TokenAdmin(PortalAdmin[Token]):
     introduction = _("Members make their own tokens, under Tool access. You can revoke any.")
     actions = ["revoke"]
-    list_display = ["label", "holder", "kind", "last_use", "made"]
+    list_display = ["label", "holder", "kind", "limits", "last_use", "made"]
     list_filter = [
         filters.filter_by("state", _("Status"), TOKEN_STATES, default="current"),
         filters.by_member(),
@@ -221,10 +242,19 @@ class TokenAdmin(PortalAdmin[Token]):
         filters.by_date("last_used_at", _("Used")),
     ]
     search_fields = ["label", "member__user__username"]
-    readonly_fields = ["holder", "kind", "last_use", "made"]
+    readonly_fields = ["holder", "kind", "limits", "last_use", "made"]
 
     def visible(self, actor: Actor) -> QuerySet[Token]:
-        return tokens.tokens_of(actor).select_related("member__user")
+        return tokens.tokens_of(actor).select_related("member__user", "project")
+
+    def complete(self, actor: Actor, rows: list[Token]) -> None:
+        for token in rows:
+            vars(token)["seen_by"] = actor
+
+    @admin.display(description=_("Limits"))
+    def limits(self, token: Token) -> str:
+        context = {"token": token, "actor": vars(token)["seen_by"]}
+        return render_to_string("site/_token_limits.html", context)
 
     def buttons(self, row: Token) -> list[str]:
         return [] if row.revoked_at else ["revoke"]

@@ -28,6 +28,7 @@ class SettingsAdminForm(AdminForm, SettingsForm):
 @admin.register(Workspace, site=site)
 class SettingsAdmin(PortalAdmin[Workspace]):
     form = SettingsAdminForm
+    change_form_template = "admin/settings.html"
 
     def visible(self, actor: Actor) -> QuerySet[Workspace]:
         return Workspace.objects.filter(pk=actor.workspace.pk)

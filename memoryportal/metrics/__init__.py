@@ -1,0 +1,1 @@
+"""For Prometheus. No label holds a name, of a person or of a workspace."""

@@ -1,0 +1,1 @@
+"""Reviews on GitHub and Gitea, taken in as events of a card."""
