@@ -3,6 +3,8 @@
 from memoryportal.admin.urls import site
 from memoryportal.background.models import Job
 from memoryportal.projects.actions import create_project
+from memoryportal.pull_requests.actions import save_inlet
+from memoryportal.webhooks.actions import add_webhook
 from memoryportal.workspaces import invitations
 from notes.models import Link, Note
 from tests.support.cast import Person
@@ -28,6 +30,9 @@ def add_rows(cast, numbers):
         member.by_hand.post(f"notes/{offered}/share", project=project)
         invitations.invite(cast.admin.actor, label=f"Guest {n}", role="member")
         agent.run(project=project)
+        actor = cast.admin.actor
+        save_inlet(actor, None, label=f"Shop {n}", host="github.com", project=project, agents="bot")
+        add_webhook(actor, label=f"Chat {n}", url="https://chat.example.com/hooks/key")
         Job.objects.filter(task="file_note", subject_id=pin).update(failure="KeyError")
 
 

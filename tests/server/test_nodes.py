@@ -1,22 +1,30 @@
 """The small versions of `python -m tests.benchmarks.faults`, without models."""
 
 import os
+import re
 import resource
 import signal
 
 import pytest
 
+from tests.support import prometheus
+from tests.support.made_up import made_up
 from tests.support.nodes import faults
 from tests.support.nodes.cluster import BOTH, WEB, WORKER, Visitor, running
 from tests.support.nodes.crowd import Crowd
 from tests.support.portal import wait_until
 
 pytestmark = pytest.mark.live
+METRICS_TOKEN = made_up(30)
 
 
 @pytest.fixture(scope="module")
 def cluster(postgres_server, tmp_path_factory):
-    with running(tmp_path_factory.mktemp("nodes"), [BOTH, WEB, WORKER]) as cluster:
+    with running(
+        tmp_path_factory.mktemp("nodes"),
+        [BOTH, WEB, WORKER],
+        MEMORYPORTAL_METRICS_TOKEN=METRICS_TOKEN,
+    ) as cluster:
         yield cluster
 
 
@@ -33,6 +41,44 @@ def test_each_node_runs_only_its_part_and_all_see_both_workers(cluster, settings
     assert sorted(name for [name] in cluster.rows(schedules)) == sorted(settings.SCHEDULED_TASKS)
     # With no worker beside it, the web node itself reports the model that it lacks.
     assert str(web.folder / "models") in web.log
+
+
+def test_prometheus_sees_one_portal_in_several_processes(cluster, tmp_path):
+    with prometheus.scraping(tmp_path, [web.url for web in cluster.webs], METRICS_TOKEN) as values:
+        team = cluster.webs[0].new_team()
+        pin = team.admin.add("Use pnpm")["id"]
+        for scope in ("workspace", "personal"):
+            team.agent.add("Use npm", conflicts_with=pin, scope=scope)
+        for number in range(7):
+            cluster.connect(team.agent, number).get(f"notes/{pin}/history")
+        cluster.rows(
+            "UPDATE background_job SET failure = 'KeyError' WHERE task = 'file_note' RETURNING 1"
+        )
+        history = 'memoryportal_request_duration_seconds_count{route=~".*history",status="2xx"}'
+        expected = {
+            f"sort({history})": [3, 4],
+            "memoryportal_open_conflicts": [1, 1],
+            "memoryportal_workers": [2, 2],
+            "memoryportal_failed_jobs": [3, 3],
+            'memoryportal_model_state{state="unavailable"}': [1, 1],
+            'memoryportal_queue_depth{lane="live"} > bool 3': [1, 1],
+            'memoryportal_queue_age_seconds{lane="live"} > bool 0': [1, 1],
+        }
+        for query, result in expected.items():
+            wait_until(
+                lambda query=query, result=result: values(query) == result, query, seconds=60
+            )
+
+    visitor = Visitor(cluster.webs[1].url, team).sign_in()
+    assert (
+        visitor.open("/metrics", headers={"Authorization": f"Bearer {team.admin.token}"})[0] == 401
+    )
+    visitor.open(f"/w/{team.slug}/"), visitor.open(f"/api/v1/{team.slug}")
+    text = visitor.open("/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})[1]
+    assert team.slug not in text and "npm" not in text
+    assert all(
+        name in text for name in re.findall(r"memoryportal_\w+", prometheus.RULES.read_text())
+    )
 
 
 def test_64_clients_on_two_nodes_meet_one_memory(cluster):
