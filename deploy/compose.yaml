@@ -10,6 +10,8 @@ x-portal: &portal
   depends_on:
     database:
       condition: service_healthy
+  # For the other settings, such as those of single sign-on.
+  env_file: .env
   environment:
     DATABASE_URL: postgres://portal:${POSTGRES_PASSWORD:?set it in .env}@database/portal
     MEMORYPORTAL_SECRET_KEY: ${MEMORYPORTAL_SECRET_KEY:?set it in .env}
