@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 # Two processes at most, since each may hold the models.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # Checks load the settings, which must not touch a real portal's data.
 CHECK := MEMORYPORTAL_DATA_DIR=.venv/check-data DATABASE_URL= $(BIN)
 # The tests start hundreds of interpreters, and each would compile what it imports.

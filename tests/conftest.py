@@ -13,6 +13,9 @@ from tests.support.forms import Admin
 from tests.support.portal import Portal
 from tests.support.scripted import ScriptedJudge
 
+LONGEST = {"test_privacy.py", "test_every_screen.py"}
+LONG = {"browser", "live", "model", "sweep"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -20,6 +23,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.django_db)
+
+
+@pytest.hookimpl(wrapper=True, specname="pytest_collection_modifyitems")
+def pytest_long_files_first(items):
+    """So that no process is left alone with one at the end."""
+    yield
+    long = {item.path for item in items if LONG & {mark.name for mark in item.iter_markers()}}
+    items.sort(key=lambda item: (item.path.name not in LONGEST, item.path not in long))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -76,8 +76,12 @@ def main():
             python, start = install(source(folder), folder), time.perf_counter()
             size = size_on_disk(folder / "venv") / MB
             report.line(f"{name}: installed", f"{size:.0f} MB", size, most=450)
-            empty = {"HF_HOME": str(folder / "models"), "MEMORYPORTAL_MODELS_DIR": ""}
-            with Portal(folder, models=True, python=python, PYTHONPATH="", **empty) as portal:
+            empty = {
+                "HF_HOME": str(folder / "models"),
+                "MEMORYPORTAL_MODELS_DIR": "",
+                "PYTHONPATH": "",
+            }
+            with Portal(folder, models=True, python=python, first_start=True, **empty) as portal:
                 portal.new_team().agent.wait_until_idle()
                 ready = f"{time.perf_counter() - start:.0f} s"
                 report.line("  From an empty model cache to ready", ready)

@@ -91,7 +91,7 @@ def main():
         with TemporaryDirectory() as folder, TemporaryDirectory() as code:
             archive = subprocess.check_output(["git", "archive", options.against], cwd=ROOT)
             subprocess.run(["tar", "-x", "-C", code], input=archive, check=True)
-            with Portal(folder, models=True, PYTHONPATH=code) as portal:
+            with Portal(folder, models=True, first_start=True, PYTHONPATH=code) as portal:
                 portal.team_maker = Path(code, "tests/support/team_maker.py")
                 stored_then, seconds_then, _waits = measure(portal, options.notes)
         report.line(options.against, f"{seconds_then:.0f} s for {stored_then} notes")

@@ -109,7 +109,8 @@ def test_a_client_sends_a_person_through_gitea_and_consent_and_back(portal, gite
         check_layout(page)
         page.get_by_role("button", name="Allow").click()
         page.wait_for_url(f"{callback.url}/**")
-    token = client.redeem(query_of(page.url)["code"])["access_token"]
+        page.close()
+    token = client.redeem(query_of(callback.received[0].path)["code"])["access_token"]
     assert Rest(portal.url, token).get("me")["member"] == f"{team.slug}-member"
 
 

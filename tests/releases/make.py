@@ -81,7 +81,7 @@ def bundle_vault(portal, target):
 def main():
     with TemporaryDirectory() as folder:
         (made := Path(folder) / "made").mkdir()
-        with Portal(folder) as portal:
+        with Portal(folder, first_start=True) as portal:
             agent, last_note_id = fill(portal)
             vault_text = bundle_vault(portal, made / VAULT)
             recorded = {"last_note_id": last_note_id, "answers": answers(agent)}

@@ -37,7 +37,7 @@ def test_an_installed_portal_serves_pages_files_and_the_api(tmp_path, source):
     install = ["install", "-q", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     subprocess.run([python, "-m", "pip", *install, source(tmp_path)], check=True, cwd=tmp_path)
 
-    with Portal(tmp_path, python=python) as portal:
+    with Portal(tmp_path, python=python, first_start=True) as portal:
         where = portal.run_python("-c", "import notes; print(notes.__file__)").stdout
         assert where.startswith(str(packages))
         request = urllib.request.Request(f"{portal.url}/login/", headers={"Accept-Language": "tr"})

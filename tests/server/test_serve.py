@@ -15,7 +15,7 @@ pytestmark = pytest.mark.live
 
 @pytest.fixture(scope="module")
 def portal(tmp_path_factory):
-    with Portal(tmp_path_factory.mktemp("serve")) as portal:
+    with Portal(tmp_path_factory.mktemp("serve"), first_start=True) as portal:
         yield portal
 
 

@@ -1,19 +1,25 @@
 """A real `memoryportal serve` on a free loopback port, for tests and benchmarks."""
 
+import hashlib
 import http.client
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
 import psutil
+from filelock import FileLock
+
+ROOT = Path(__file__).parents[2]
 
 
 def wait_until(condition, what, *, seconds=180, pause=0.1):
@@ -23,6 +29,20 @@ def wait_until(condition, what, *, seconds=180, pause=0.1):
         assert time.monotonic() < deadline, f"Gave up waiting until {what}."
         time.sleep(pause)
     return result
+
+
+@cache
+def _migrated_database():
+    """Migrating is most of a first start, so all portals of this code begin with one copy."""
+    migrations = sorted(ROOT.glob("[cmnt]*/**/migrations/0*.py"))
+    content = b"".join(map(Path.read_bytes, [*migrations, ROOT / "constraints.txt"]))
+    folder = ROOT / ".pytest_cache/migrated" / hashlib.sha256(content).hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "done").exists():
+            Portal(folder).command("migrate")
+            (folder / "done").touch()
+    return folder / "data/memoryportal.sqlite3"
 
 
 class Rest:
@@ -83,7 +103,17 @@ class Team:
 class Portal:
     team_maker = Path(__file__).with_name("team_maker.py")
 
-    def __init__(self, folder, *, models=False, python=sys.executable, flags=(), **environment):
+    def __init__(
+        self,
+        folder,
+        *,
+        models=False,
+        python=sys.executable,
+        flags=(),
+        first_start=False,
+        **environment,
+    ):
+        self.first_start = first_start
         self.folder, self.python, self.flags = Path(folder), str(python), flags
         self._maker = None
         inherited = {
@@ -101,6 +131,10 @@ class Portal:
         }
 
     def __enter__(self):
+        data = self.folder / self.environment["MEMORYPORTAL_DATA_DIR"]
+        if not (self.first_start or data.exists() or "DATABASE_URL" in self.environment):
+            data.mkdir(mode=0o700)
+            shutil.copy(_migrated_database(), data)
         with (self.folder / "log").open("w") as log:
             self.process = subprocess.Popen(
                 [self.python, "-m", "memoryportal", "serve", "--port", "0", *self.flags],

@@ -18,8 +18,8 @@ RULES = Path(__file__).parents[2] / "deploy/alerts.yaml"
 @contextmanager
 def scraping(folder, urls, token):
     """Gives a function from a query to the values of its result."""
-    if not shutil.which("prometheus"):
-        pytest.skip("Prometheus is not on PATH (conda-forge and Debian have it).")
+    if not shutil.which("promtool"):
+        pytest.skip("Prometheus is not installed (Debian: apt-get install prometheus).")
     targets = [{"targets": [urlsplit(url).netloc for url in urls]}]
     job = {"job_name": "portal", "authorization": {"credentials": token}, "static_configs": targets}
     config = {"global": {"scrape_interval": "2s"}, "rule_files": [str(RULES)]}

@@ -3,7 +3,7 @@ from django.contrib.contenttypes.models import ContentType
 
 from memoryportal.backups import schema
 
-RENEWED = {"revision", "access_revision"}
+RENEWED = {"revision", "access_revision", "epoch"}
 
 
 def everything():

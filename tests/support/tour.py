@@ -25,12 +25,17 @@ FOR_THE_README = {
     "memory-390-light-en": "phone",
 }
 
-FAIL_A_JOB = """
+MORE_ROWS = """
 from datetime import timedelta
 from django.utils import timezone
 Workspace.objects.get(slug="demo").jobs.create(
     task="renew_embeddings", subject_id=0, priority=2, needs_model=True, attempts=6,
     failure="MemoryError", due_at=timezone.now() + timedelta(hours=1),
+)
+demo = Workspace.objects.get(slug="demo")
+demo.webhooks.create(label="Team chat", url="http://127.0.0.1/", secret="shown-here", language="en")
+demo.inlets.create(
+    admin=demo.members.earliest("pk"), label="Shop", host="github.com", secret="shown-here"
 )
 """
 
@@ -38,7 +43,7 @@ Workspace.objects.get(slug="demo").jobs.create(
 def fill_demo(portal):
     """Return the demo's password."""
     password = re.search(r"Password: (\S+)", portal.command("demo"))[1]
-    portal.command("shell", "-c", FAIL_A_JOB)
+    portal.command("shell", "-c", MORE_ROWS)
     return password
 
 
@@ -94,7 +99,7 @@ def screens(page, url, password):
         yield re.sub(r"\W+", "-", path).strip("-")
     yield from admin_screens(page, f"{url}/w/demo/manage/")
     invitation = page.locator("#invitation").inner_text()
-    for path in ("password/", "nothing/"):
+    for path in ("password/", "my-data/", "nothing/"):
         page.goto(f"{url}/{path}")
         yield path.strip("/")
     page.context.clear_cookies()
@@ -144,7 +149,8 @@ def admin_screens(page, admin):
     page.locator("[name=into]").select_option(index=1)
     follow("button.primary")
     yield "admin-merge-preview"
-    for model in ("notes/note", "topics/topic", "workspaces/project", "workspaces/invitation"):
+    added = ["notes/note", "topics/topic", "workspaces/project", "pull_requests/inlet"]
+    for model in (*added, "webhooks/webhook", "workspaces/invitation"):
         page.goto(f"{admin}{model}/add/")
         yield f"admin-{model.split('/')[1]}-add"
     page.locator("[name=label]").fill("A new colleague")
