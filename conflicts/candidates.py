@@ -6,8 +6,8 @@ import numpy as np
 from django.db.models import Q
 
 from memoryportal.background import jobs, local_models
-from memoryportal.judge.comparer import MOST_READ
 from memoryportal.judge.ranking import Vector
+from memoryportal.judge.verdicts import MOST_READ
 from notes import embeddings
 from notes.models import Note, NoteQuerySet
 from notes.paths import can_meet

@@ -1,4 +1,4 @@
-"""An agent with the team's memory. Usage: pydantic_ai_agent.py MODEL TASK, with "test" to try it."""
+"""An agent with the team's memory. Give it a model, or "test" for none, and a task."""
 
 import sys
 

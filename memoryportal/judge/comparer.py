@@ -9,7 +9,7 @@ import numpy as np
 from memoryportal.judge.layers import Array, softmax
 from memoryportal.judge.pairs import Label, Pair
 from memoryportal.judge.ranking import Index, Vector
-from memoryportal.judge.verdicts import Finding, Known, Relation
+from memoryportal.judge.verdicts import MOST_READ, Finding, Known, Relation
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ RELATED = 0.9
 QUICK = Reach(3, 0.6)
 THOROUGH = Reach(8, 0.45)
 # Many notes may contradict one new pin, and a copy of the pin among them must not hide those.
-FROM_A_PIN = Reach(12, 0.25)
-MOST_READ = FROM_A_PIN.count
+FROM_A_PIN = Reach(MOST_READ, 0.25)
 
 
 @dataclass(frozen=True)

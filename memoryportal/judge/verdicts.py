@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from memoryportal.judge.ranking import Vector
 
+# No comparison reads more of the closest notes.
+MOST_READ = 12
+
 
 @dataclass(frozen=True)
 class Known:

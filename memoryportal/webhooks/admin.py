@@ -42,9 +42,9 @@ class WebhookAdmin(PortalAdmin[Webhook]):
         "A webhook announces conflicts, proposals and failures, with a link and no note text."
     )
     actions = ["test", "again", "delete"]
-    list_display = ["label", "server", "last_delivery", "waiting", "failed"]
+    list_display = ["label", "server", "last_delivery", "backlog"]
     search_fields = ["label"]
-    readonly_fields = ["server", "key_to_sign", "last_delivery", "waiting", "failed"]
+    readonly_fields = ["server", "key_to_sign", "last_delivery", "backlog"]
 
     def visible(self, actor: Actor) -> QuerySet[Webhook]:
         return actor.workspace.webhooks.annotate(
@@ -96,10 +96,10 @@ class WebhookAdmin(PortalAdmin[Webhook]):
         outcome = PROBLEMS.get(webhook.last_problem, webhook.last_problem) or gettext("Delivered")
         return format_html("{} · {}", columns.time(webhook.last_at), outcome)
 
-    @admin.display(description=_("Waiting"), ordering="waiting_count")
-    def waiting(self, webhook: Any) -> str:
-        return str(webhook.waiting_count)
-
-    @admin.display(description=_("Failed"), ordering="failed_count")
-    def failed(self, webhook: Any) -> str:
-        return str(webhook.failed_count)
+    @admin.display(description=_("Not delivered"), ordering="failed_count")
+    def backlog(self, webhook: Any) -> str:
+        counts = {
+            gettext("Waiting"): webhook.waiting_count,
+            gettext("Failed"): webhook.failed_count,
+        }
+        return ", ".join(f"{label}: {count}" for label, count in counts.items() if count)

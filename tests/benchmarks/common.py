@@ -58,9 +58,9 @@ def by_group(report, rows, outcomes, field):
         report.share(f"  {name}", groups[name])
 
 
-def milliseconds(call):
+def milliseconds(call, *arguments):
     start = time.perf_counter()
-    call()
+    call(*arguments)
     return (time.perf_counter() - start) * 1_000
 
 

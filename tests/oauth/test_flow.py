@@ -145,7 +145,9 @@ def test_a_bad_request_never_reaches_the_person(portal, person, client):
 def test_a_token_that_expired_or_is_for_another_resource_is_refused(portal, person, client):
     keys = client.connect(person)
     sql(portal, "UPDATE workspaces_token SET expires_at = ? WHERE resource <> ''", LONG_AGO)
-    assert not works(portal, keys) and works(portal, keys := client.renew(keys))
+    assert not works(portal, keys)
+    keys = client.renew(keys)
+    assert works(portal, keys)
     sql(
         portal,
         "UPDATE workspaces_token SET resource = 'https://other.example/mcp' WHERE resource <> ''",

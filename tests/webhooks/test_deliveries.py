@@ -99,6 +99,7 @@ def test_a_failing_receiver_is_tried_again_and_loses_nothing(
         pauses += [job.due_at - timezone.now() for job in Job.objects.all()]
     assert pauses == sorted(pauses) and Delivery.objects.get().given_up
     assert (f"HTTP {status}" if status else "No answer") in admin.get(LIST).text
+    assert "Failed: 1" in admin.get(LIST).text
 
     monkeypatch.undo()
     receiver.status = 204

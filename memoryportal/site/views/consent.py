@@ -1,9 +1,8 @@
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from mcp.server.auth.provider import construct_redirect_uri
 
 from memoryportal.oauth import grants
 from memoryportal.site.forms import ConsentForm
@@ -19,9 +18,9 @@ def consent(request: HttpRequest) -> HttpResponse:
     form = ConsentForm(list(map(Actor, memberships(request))), request.POST or None)
 
     def answer(**outcome: str) -> HttpResponse:
-        address = construct_redirect_uri(
-            asked["redirect_uri"], state=asked["state"], iss=settings.BASE_URL, **outcome
-        )
+        state = {} if asked["state"] is None else {"state": asked["state"]}
+        query = urlencode({**outcome, **state, "iss": settings.BASE_URL})
+        address = f"{asked['redirect_uri']}{'&' if '?' in asked['redirect_uri'] else '?'}{query}"
         # Django's own redirect would refuse an app's scheme.
         return HttpResponse(status=302, headers={"Location": address})
 
