@@ -91,8 +91,9 @@ def number(posted: str) -> int:
     return int(posted) if posted.isdecimal() and len(posted) < 19 else 0
 
 
-def uuid_or_none(text: str) -> UUID | None:
+def uuid_of(text: str) -> UUID:
+    """Like `number`."""
     try:
         return UUID(text)
     except ValueError:
-        return None
+        return UUID(int=0)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from memoryportal.core import limits
 from memoryportal.core.errors import Invalid
-from memoryportal.core.forms import uuid_or_none
+from memoryportal.core.forms import uuid_of
 from memoryportal.core.text import clean_name
 from memoryportal.environment import is_protected
 from memoryportal.oauth.models import Client
@@ -33,4 +33,4 @@ def register(metadata: dict[str, Any]) -> None:
 
 
 def find(client_id: str) -> Client | None:
-    return Client.objects.filter(pk=uuid_or_none(client_id)).first()
+    return Client.objects.filter(pk=uuid_of(client_id)).first()

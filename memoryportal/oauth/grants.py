@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.core import signing
@@ -67,12 +68,12 @@ def consent(actor: Actor, sealed: str, *, project: str | None, read_only: bool) 
 
 
 def with_code(client_id: str, code: str) -> Grant | None:
-    return _standing().filter(client=client_id, code_digest=digest(code)).first()
+    return _standing().filter(client=UUID(client_id), code_digest=digest(code)).first()
 
 
 def with_refresh_key(client_id: str, key: str) -> Grant | None:
     either = Q(refresh_digest=digest(key)) | Q(earlier_refresh_digest=digest(key))
-    return _standing().filter(either, client=client_id).first()
+    return _standing().filter(either, client=UUID(client_id)).first()
 
 
 def with_access_key(key: str) -> Grant | None:

@@ -52,7 +52,7 @@ def _erase(member: Member, *, by: Actor) -> None:
         said.update(quote="")
         said.exclude(channel=Source.Channel.FILE).update(place="", spot="", url="")
         for relation in Member._meta.get_fields(include_hidden=True):
-            if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:  # type: ignore[comparison-overlap]
+            if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:
                 model_of_theirs = relation.field.model
                 if model_of_theirs not in KEPT:
                     model_of_theirs._base_manager.filter(**{relation.field.name: member}).delete()

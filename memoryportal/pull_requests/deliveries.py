@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memoryportal.core.errors import Forbidden, Invalid, NotFound, Refusal
-from memoryportal.core.forms import uuid_or_none
+from memoryportal.core.forms import uuid_of
 from memoryportal.learning import cards
 from memoryportal.learning.models import CardEvent
 from memoryportal.pull_requests import payloads
@@ -32,7 +32,7 @@ class Outcome(TextChoices):
 
 def receive(key: str, *, event: str, signature: str, body: bytes) -> Outcome:
     inlets = Inlet.objects.select_related("admin__workspace", "admin__user", "project")
-    if not (inlet := inlets.filter(key=uuid_or_none(key)).first()):
+    if not (inlet := inlets.filter(key=uuid_of(key)).first()):
         raise NotFound(_("There is nothing at this address."))
     expected = "sha256=" + hmac.new(inlet.secret.encode(), body, "sha256").hexdigest()
     if not hmac.compare_digest(expected.encode(), signature.encode(errors="replace")):

@@ -28,7 +28,7 @@ class MeSerializer(Output):
     workspace = CharField(source="workspace.slug")
     role = ChoiceField(Member.Role.values, source="member.role")
     token = ChoiceField(Token.Kind.values, source="rights")
-    read_only = BooleanField()
+    read_only = BooleanField()  # type: ignore[assignment]
     project = SerializerMethodField(help_text="The only one that the token works in, if any.")
     learn_from_coding = BooleanField(source="member.user.learn_from_coding")
 

@@ -14,7 +14,7 @@ class _Keys(PasswordResetTokenGenerator):
 
     key_salt = "memoryportal.sign_in_link"
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         # Django's own leaves out the fractions of a second.
         return f"{super()._make_hash_value(user, timestamp)}{user.last_login}"
 

@@ -9,7 +9,7 @@ from memoryportal.workspaces import locks
 from memoryportal.workspaces.models import Workspace
 
 
-class StampField(models.BigIntegerField):  # type: ignore[type-arg]
+class StampField(models.BigIntegerField):
     """The `last_change` that its workspace had when the row was last written."""
 
     def pre_save(self, model_instance: models.Model, add: bool) -> Any:

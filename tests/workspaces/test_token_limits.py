@@ -16,6 +16,7 @@ from memoryportal.mcp import dispatch
 from memoryportal.mcp.tools import TOOLS
 from memoryportal.mcp.visits import Visit
 from memoryportal.projects.models import Card, LogEntry
+from memoryportal.vault.identity import mark_of
 from memoryportal.workspaces import tokens
 from memoryportal.workspaces.models import Project, Token
 from notes.models import Note, Resource, Source
@@ -51,7 +52,16 @@ def planted(cast):
 
 def bodies_for(path, cast, ids):
     file = {"path": "AGENTS.md", "text": "- Always be new"}
-    vault = {"workspace": "team", "attempt": "1"}
+    vault = {"workspace": mark_of(cast.workspace)}
+    changes = [
+        {"path": "notes/a.md", "content": f"{top}New"}
+        for top in ("", "---\nscope: workspace\n---\n")
+    ]
+    changes += [
+        {"path": "notes/a.md", "note": pk, **edit}
+        for pk in ids
+        for edit in ({}, {"content": "New"})
+    ]
     by_route = {
         "notes": [{"text": "New", **place} for place in PLACES]
         + [{"text": "New", "supersedes": pk, **place} for pk in ids[2:4] for place in PLACES[1:3]],
@@ -68,7 +78,8 @@ def bodies_for(path, cast, ids):
         "imports/follow": [{"files": [file], **place} for place in ({}, *PLACES[3:])],
         "imports/preview": [{"files": [file]}],
         "vault/files": [{"personal": True}],
-        "vault/changes": [vault | {"changes": [{"path": "notes/new.md", "content": "New"}]}],
+        "vault/changes": [vault | {"attempt": "1", "changes": [change]} for change in changes],
+        "vault/links": [vault | {"changes": [{"note": pk, "add": ids[:1]} for pk in ids[1:]]}],
     }
     others = [{}, {"text": "New"}, {"topic": "Code"}, {"name": "New"}, {"keep": "both"}]
     others += [{"project": "api"}, {"purpose": "New"}, {"text": "New", "commit": "b" * 40}]
@@ -158,7 +169,12 @@ def test_the_same_walk_does_both_without_the_limit(cast, planted):
     changed, showed = walk(cast, cast.admin.by_hand, planted, outside_api)
     writers = {"POST notes", "PATCH notes/{id}", "DELETE notes/{id}/quotes", "PATCH topics/{id}"}
     writers |= {f"POST imports/{name}" for name in ("notes", "links", "follow")}
-    writers |= {"POST vault/changes", "POST conflicts/{id}/resolve", "PUT resources/{key}"}
+    writers |= {
+        "POST vault/changes",
+        "POST vault/links",
+        "POST conflicts/{id}/resolve",
+        "PUT resources/{key}",
+    }
     writers |= {"POST runs/{id}/finish", "POST projects/{key}/log", "remember", "update", "forget"}
     assert changed >= writers
     assert showed >= {"GET notes/{id}", "GET projects/{key}/card", "POST runs", "search", "open"}
