@@ -3,6 +3,8 @@
 The model judges outside the lock. Its verdict is then applied to the notes as they are by now.
 """
 
+import math
+
 from django.db.models import Q
 
 from conflicts.candidates import closest
@@ -14,6 +16,9 @@ from memoryportal.judge.verdicts import Finding, Relation
 from memoryportal.workspaces.locks import changing
 from notes import duplicates, lifecycle
 from notes.models import Event, Note, Status
+
+# Half a percent of contradictions lie below it, and with few pins most of an import does.
+LEAST_CLOSENESS_IN_IMPORTS = 0.05
 
 
 def queue_check(note: Note) -> None:
@@ -32,7 +37,8 @@ def check_note(note_id: int) -> None:
         return
     pins_over = Note.objects.pins_over(note.scope).exclude(pk=note.pk)
     all_pins = set(pins_over.values_list("pk", "fingerprint"))
-    pins, closeness = closest(note, pins_over, their_task="sweep_for_pin")
+    least = LEAST_CLOSENESS_IN_IMPORTS if note.file else -math.inf
+    pins, closeness = closest(note, pins_over, their_task="sweep_for_pin", least=least)
     findings = [(judge(note, pins, closeness), pins)]
     if note.rationale and not note.pinned_by_hand:
         pins, closeness = closest(note, pins_over, their_task="sweep_for_pin", text=note.rationale)

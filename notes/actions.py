@@ -15,6 +15,7 @@ from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.locks import changing
 from notes import ceiling, holds, lifecycle, validators
 from notes.duplicates import require_new_text
+from notes.ends import stated_end
 from notes.gate import choose_topic
 from notes.models import Embedding, Event, FiledBy, Note, Source, Status
 from notes.paths import clean_globs
@@ -215,6 +216,8 @@ def _change_reach(actor: Actor, note: Note, edit: Edit) -> bool:
     earlier_paths, earlier_end = note.paths, note.expires_at
     paths = earlier_paths if edit.paths is None else clean_globs(edit.paths)
     end = earlier_end if edit.expires_at is ... else validators.moment(edit.expires_at)
+    if end == earlier_end and edit.text is not None and not note.file:
+        end = _end_after_rewording(note, validators.text(edit.text))
     if (paths, end) == (earlier_paths, earlier_end):
         return False
     _take_authorship(actor, note)
@@ -226,6 +229,14 @@ def _change_reach(actor: Actor, note: Note, edit: Edit) -> bool:
     if end != earlier_end:
         lifecycle.set_end(note, validators.end(end), actor=actor)
     return True
+
+
+def _end_after_rewording(note: Note, text: str) -> datetime | None:
+    """An end follows the words that set it. One that was set or taken away by itself stays."""
+    said = stated_end(note.workspace, note.text, note.written_at)
+    if said != note.expires_at or said == stated_end(note.workspace, text, note.written_at):
+        return note.expires_at
+    return stated_end(note.workspace, text)
 
 
 def _take_authorship(actor: Actor, note: Note) -> None:

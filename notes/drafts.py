@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.utils.translation import gettext as _
 
@@ -12,6 +12,7 @@ from memoryportal.core.text import digest
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Scope, ScopeKind
 from notes import validators
+from notes.ends import stated_end
 from notes.models import Kind, Run, Source
 from notes.paths import clean_globs
 from notes.placements import Placement
@@ -52,6 +53,8 @@ class Draft:
     placement: Placement = field(default_factory=Placement)
     # The repository whose file it is to follow.
     follows: str = ""
+    # If it is, "until Friday" in its text sets its end. Not so for a file's line or a shared copy.
+    is_just_written: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +117,12 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
     if draft.idempotency_key:
         source.retry_key = digest(actor.member.pk, draft.idempotency_key)
         source.request_digest = digest(scope.pk, text)
+    end = validators.end(draft.expires_at)
+    if not end and draft.is_just_written and (end := stated_end(actor.workspace, text)):
+        notices.append(
+            _("The note ends on %(day)s, as its text says. To keep it, take its end away.")
+            % {"day": end.date()}
+        )
     return CleanDraft(
         text=text,
         scope=scope,
@@ -125,7 +134,7 @@ def clean(actor: Actor, draft: Draft) -> CleanDraft:
         pinned=(actor.is_person or dictated) and actor.member_manages(scope.pk),
         notices=notices,
         paths=clean_globs(draft.paths),
-        expires_at=validators.end(draft.expires_at),
+        expires_at=end and end.astimezone(UTC),
         placement=draft.placement.cleaned(),
         follows=validators.place(draft.follows),
     )

@@ -132,6 +132,7 @@ def _publish(actor: Actor, proposal: Proposal) -> Note:
         placement=Placement(section=proposal.section),
         paths=proposal.paths,
         expires_at=proposal.expires_at,
+        is_just_written=False,
         topic="" if personal.topic.is_inbox else personal.topic.name,
         scope=scope.kind,
         project=scope.project.slug if scope.project else None,

@@ -71,6 +71,7 @@ def link(actor: Actor, note_id: int, targets: Sequence[int]) -> Receipt:
 def draft_of(item: Item) -> Draft:
     where = item.section, *item.paths, item.placement.joint and (item.file, item.placement.position)
     return Draft(
+        is_just_written=False,
         text=item.text,
         scope=item.scope,
         project=item.project,

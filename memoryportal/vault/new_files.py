@@ -57,6 +57,7 @@ class Writer:
     ) -> gate.Decision:
         """`beside` is the note that the file belongs to, if its wording cannot go there."""
         draft = Draft(
+            is_just_written=False,
             text=file.text,
             scope=file.scope or None,
             project=file.project or None,

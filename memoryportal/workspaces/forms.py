@@ -25,6 +25,7 @@ class SettingsForm(RemembersWhatWasSeen, forms.ModelForm[Workspace]):
             "full_recall_chars": _("Past this, a run gets less important notes as one line each."),
             "skeleton_chars": _("The core that is always loaded: pinned notes and topics."),
             "quiet_seconds": _("Facts said in passing, and comments, are learned after this."),
+            "time_zone": _("In which a note's “until Friday” is read, such as Europe/Istanbul."),
             "join_domains": _(
                 "Whoever signs in with a verified address there becomes a member. Separate"
                 " several with commas."

@@ -1,8 +1,10 @@
 from functools import cached_property
 from uuid import uuid4
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser, Group
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, validate_domain_name
 from django.db import models
 from django.db.models import Q
@@ -40,6 +42,11 @@ def validate_domains(text: str) -> None:
         validate_domain_name(domain)
 
 
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(_("Name a time zone, such as Europe/Istanbul or UTC."))
+
+
 class Workspace(models.Model):
     SETTINGS = (
         "max_notes",
@@ -52,6 +59,7 @@ class Workspace(models.Model):
         "skeleton_chars",
         "require_confirmation",
         "quiet_seconds",
+        "time_zone",
         "join_domains",
     )
 
@@ -74,6 +82,9 @@ class Workspace(models.Model):
     skeleton_chars = _limit(_("Characters in the skeleton"), 6_000, least=500)
     require_confirmation = models.BooleanField(_("Require confirmation"), default=False)
     quiet_seconds = _limit(_("Seconds until a chat or card is quiet"), 180, most=86_400)
+    time_zone = models.CharField(
+        _("Time zone"), max_length=64, default="UTC", validators=[validate_time_zone]
+    )
     join_domains = models.CharField(
         _("E-mail domains that may join"), max_length=500, blank=True, validators=[validate_domains]
     )
