@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import product
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -12,8 +13,11 @@ from guardian.shortcuts import assign_perm, remove_perm
 
 from conflicts.models import Conflict
 from memoryportal.background.models import Job
+from memoryportal.oauth import clients, grants
 from memoryportal.projects.actions import rename_project, restrict_project
+from memoryportal.pull_requests.actions import save_inlet
 from memoryportal.workspaces.permissions import VIEW
+from memoryportal.workspaces.tokens import issue_token
 from notes.models import Link, Note
 from tests.admin.rows import LISTS
 from tests.support import mcp
@@ -168,6 +172,7 @@ def test_the_same_visit_does_find_it_for_its_owner(cast, personal):
         "/api/v1/skeleton",
         "/api/v1/conflicts",
         "/w/<slug:slug>/",
+        "/my-data/download/",
         "/w/<slug:slug>/notes/<int:note_id>/",
         *(f"/mcp {tool}" for tool in ("whoami", "recall", "search", "open", "rules_for")),
     }
@@ -193,6 +198,8 @@ def restricted(cast):
     ids = [agent.add(f"Planted {n} {MARKER}", project="api", kind="fact") for n in range(3)]
     Link.objects.create(origin_id=ids[0], target_id=ids[1], kind=Link.Kind.DOUBTS)
     Note.objects.filter(pk=ids[2]).update(status="stale")
+    issue_token(cast.owner.actor, project="api")
+    save_inlet(cast.admin.actor, None, label=MARKER, host=MARKER, project="api", agents="")
     rename_project(cast.admin.actor, "api", name=f"Project {MARKER}")
     restrict_project(cast.admin.actor, "api", [cast.admin.member_id, cast.owner.member_id])
 
@@ -210,9 +217,26 @@ def test_the_same_visit_of_the_admin_does_find_it_for_a_chosen_admin(cast, restr
         for route in admin_leaks(cast.admin)
     }
     lists = ["notes/note/", "notes/proposal/", "notes/run/", "conflicts/conflict/"]
-    lists += ["conflicts/doubt/", "workspaces/project/"]
+    lists += ["conflicts/doubt/", "workspaces/project/", "pull_requests/inlet/"]
     others = ["", "notes/note/history/", "notes/noteevent/", "workspaces/change/"]
     assert found >= {*lists, *(f"{each}change/" for each in lists), *others}
+
+
+def test_what_an_operator_switches_on_shows_nothing_hidden(cast, restricted, settings):
+    """These answer 404 in the visits above, and OAuth's own routes are not Django's."""
+    settings.METRICS_TOKEN, settings.OAUTH_RESOURCE = "scrape", f"{settings.BASE_URL}/mcp"
+    plant(cast.owner, shared_pin=cast.pin("Another pin"), scope="personal")
+    metrics = cast.teammate.browser.get("/metrics", headers={"Authorization": "Bearer scrape"})
+    assert "memoryportal_open_conflicts 0.0" in metrics.text and MARKER not in metrics.text
+
+    answers = mcp.oauth_answers(cast.teammate.agent.token)
+    assert len(answers) == 12 and MARKER not in "".join(answers)
+
+    client_id, back = str(uuid4()), "https://client.example/"
+    clients.register({"client_id": client_id, "redirect_uris": [back]})
+    asked = {"request": grants.seal(client_id, {"redirect_uri": back})}
+    pages = [each.browser.get("/consent/", asked).text for each in (cast.owner, cast.teammate)]
+    assert [MARKER in page for page in pages] == [True, False]
 
 
 def test_hidden_notes_change_no_count_in_the_admin(cast):

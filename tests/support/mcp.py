@@ -30,3 +30,18 @@ async def results(token, method, each_with):
                 answer = await client.post("http://localhost/mcp", json=request)
                 found.append(answer.json()["result"])
     return found
+
+
+@async_to_sync
+async def oauth_answers(token):
+    """What each of OAuth's routes says to the holder of a token."""
+    found, headers = [], {"Authorization": f"Bearer {token}"}
+    with patch.object(server, "_with_database", _rolled_back):
+        for path, app in server.oauth_routes().items():
+            async with httpx2.AsyncClient(transport=httpx2.ASGITransport(app)) as client:
+                for method in ("GET", "POST"):
+                    answer = await client.request(
+                        method, f"http://localhost{path}", headers=headers
+                    )
+                    found.append(answer.text)
+    return found
