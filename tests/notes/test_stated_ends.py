@@ -13,6 +13,15 @@ ZONE = ZoneInfo("Europe/Istanbul")
 NOW = datetime(2026, 1, 13, 22, 30, tzinfo=UTC)
 
 LAST_DAYS = {
+    "The code freeze ends on 9 February.": "02-09",
+    "Deniz is on leave and comes back on 2 March.": "03-02",
+    "Office closed Feb 2 - Feb 6.": "02-06",
+    "Use the mirror until mid-March.": "03-15",
+    "The discount applies through Q2.": "06-30",
+    "Retry timeouts once. Ignore this note after Feb 3.": "02-03",
+    "Don't merge into release/5.2 before February 10.": "02-10",
+    "Kod dondurma 9 Şubat'ta bitiyor.": "02-09",
+    "Şubat ortasına kadar yedek aynayı kullan.": "02-15",
     "No deploys until Friday.": "01-16",
     "dont merge to main till wednesday, CI is being moved": "01-14",
     "Freeze until next Friday": "01-23",
@@ -49,6 +58,13 @@ LAST_DAYS = {
     "Yarına kadar testleri atla.": "01-15",
 }
 NO_END = [
+    "The certificate is valid until 6 August 2026.",
+    "The domain expires on 6 August 2026.",
+    "Route design questions through May.",
+    "The office is closed 2 - 6 February every year.",
+    "Her ayın 20'sine kadar kira ödenir.",
+    "Bugüne kadar hiç Kubernetes kullanmadım.",
+    "İlk çeyreğin sonuna kadar bekle.",
     "The audit is on 3 March.",
     "Send the report by Friday.",
     "Support works Monday through Friday.",
