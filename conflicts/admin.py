@@ -114,7 +114,11 @@ class ConflictAdmin(PortalAdmin[Conflict]):
 
     @admin.display(description=_("Status"), ordering="closed_at")
     def outcome(self, conflict: Conflict) -> str:
-        return conflict.outcome if conflict.closed_at else columns.chip(_("Open"), "conflicted")
+        if conflict.closed_at:
+            return conflict.outcome
+        if conflict.unsure:
+            return columns.chip(_("Possible"), "checking")
+        return columns.chip(_("Open"), "conflicted")
 
     @admin.display(description=_("Raised"), ordering="raised_at")
     def raised(self, conflict: Conflict) -> str:

@@ -6,8 +6,10 @@ import numpy as np
 from django.db.models import Q
 
 from memoryportal.background import jobs, local_models
+from memoryportal.judge.claims import searchable
 from memoryportal.judge.ranking import Vector
 from memoryportal.judge.verdicts import MOST_READ
+from memoryportal.workspaces.models import Workspace
 from notes import embeddings
 from notes.models import Note, NoteQuerySet
 from notes.paths import can_meet
@@ -30,15 +32,31 @@ def closest(
     embedder = local_models.judge.require().embedder
     vector = embedder.embed([text])[0] if text else embeddings.known([note])[0].vector
 
-    note.workspace.refresh_from_db(fields=["revision", "last_change", "epoch"])
-    with JudgedCorpus.of(note.workspace) as corpus:
-        part = corpus.among(note_ids)
-        closeness = part.index.closeness(text or note.text, vector)
-    order = np.argsort(-closeness, kind="stable")[: np.count_nonzero(closeness >= least)]
-    ranked: list[int] = part.ids[order].tolist()
-    meeting = (other for other in notes.in_order_of(ranked) if can_meet(note.paths, other.paths))
+    ranked = _ranked(note.workspace, note_ids, text or note.text, vector, least)
+    meeting = (other for other in notes.in_order_of([*ranked]) if can_meet(note.paths, other.paths))
     found = list(islice(meeting, MOST_READ))
-    return found, closeness[order[[ranked.index(other.pk) for other in found]]]
+    return found, np.array([ranked[other.pk] for other in found], np.float32)
+
+
+def closest_to(text: str, notes: NoteQuerySet, workspace: Workspace, least: float) -> list[Note]:
+    """The two that are closest to a text which is no note."""
+    if not (note_ids := list(notes.values_list("pk", flat=True))):
+        return []
+    embeddings.embed_missing(notes)
+    vector = local_models.judge.require().embedder.embed([text])[0]
+    return list(notes.in_order_of([*_ranked(workspace, note_ids, text, vector, least)][:2]))
+
+
+def _ranked(
+    workspace: Workspace, note_ids: list[int], text: str, vector: Vector, least: float
+) -> dict[int, float]:
+    """The closeness of each note, closest first."""
+    workspace.refresh_from_db(fields=["revision", "last_change", "epoch"])
+    with JudgedCorpus.of(workspace) as corpus:
+        part = corpus.among(note_ids)
+        closeness = part.index.bearing(searchable(text), vector, least)
+    order = np.argsort(-closeness, kind="stable")[: np.isfinite(closeness).sum()]
+    return dict(zip(part.ids[order].tolist(), closeness[order].tolist(), strict=True))
 
 
 def are_compared(note: Note, other: Note) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memoryportal.background import local_models
 from memoryportal.judge import differences
+from memoryportal.judge.comparer import pin_first
 from memoryportal.judge.differences import Difference
 from memoryportal.judge.ranking import Vector
 from memoryportal.judge.verdicts import Finding, Known, Relation
@@ -27,7 +28,18 @@ def judge(
         known, known_others, note_is_pinned=note_is_pinned, thorough=thorough, closeness=closeness
     )
     guarded = (_guarded(finding, note, others[finding.position]) for finding in findings)
-    return [finding for finding in guarded if finding]
+    kept = [finding for finding in guarded if finding]
+    unsure = [finding for finding in kept if finding.relation == Relation.UNSURE]
+    settled = [finding for finding in kept if finding.relation != Relation.UNSURE]
+    if not (thorough and unsure):
+        return settled
+    # The strongest alone, since its note may be waiting.
+    first, *rest = unsure
+    pin, new = pin_first(known, known_others[first.position], note_is_pinned)
+    contradicts = local_models.adviser().contradicts(pin.text, new.text)
+    if contradicts is None:
+        return settled + unsure
+    return settled + [replace(first, relation=Relation.CONFLICT)] * contradicts + rest
 
 
 def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
@@ -37,9 +49,11 @@ def _guarded(finding: Finding, note: Note, other: Note) -> Finding | None:
         finding.relation == Relation.DUPLICATE or differences.differ_in_notation_only(*texts)
     ):
         return replace(finding, relation=Relation.DUPLICATE, sure=False)
-    if finding.relation == Relation.CONFLICT or difference == Difference.CLASH:
-        return replace(finding, relation=Relation.CONFLICT)
-    return None
+    if finding.relation == Relation.CONFLICT:
+        return finding
+    if difference == Difference.CLASH:
+        return replace(finding, relation=Relation.CONFLICT, probability=1.0)
+    return finding if finding.relation == Relation.UNSURE else None
 
 
 def judge_rationale(

@@ -1,5 +1,7 @@
+from typing import NamedTuple
+
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -14,13 +16,27 @@ class Keep(models.TextChoices):
     BOTH = "both", _("Kept both")
 
 
+class Parts(NamedTuple):
+    before: str
+    clashing: str
+    after: str
+
+
 class ConflictQuerySet(models.QuerySet["Conflict"]):
     def visible_to(self, actor: Actor) -> "ConflictQuerySet":
         scopes = list(actor.scopes)
         return self.filter(pinned_note__scope__in=scopes, new_note__scope__in=scopes)
 
     def open(self) -> "ConflictQuerySet":
-        return self.filter(closed_at=None)
+        return self.filter(closed_at=None, unsure=False)
+
+    def unsure(self) -> "ConflictQuerySet":
+        return self.filter(closed_at=None, unsure=True)
+
+    def strongest_found_right(self, pin: Note) -> float:
+        """The most that the model has believed in a conflict with these words, and been wrong."""
+        wrong = self.filter(pinned_note=pin, kept=Keep.BOTH, wording__contains=pin.fingerprint)
+        return wrong.aggregate(most=Max("probability"))["most"] or 0.0
 
     def side_by_side(self) -> "ConflictQuerySet":
         """With all that deciding one shows."""
@@ -45,6 +61,12 @@ class Conflict(models.Model):
     # Both texts as they were, since "both are right" holds for those words only.
     wording = models.CharField(max_length=128)
     declared = models.BooleanField(default=False)
+    # The model only suspects it. It waits in the review queue, and holds and flags nothing.
+    unsure = models.BooleanField(default=False)
+    # Null if a writer declared it, or the guard found it.
+    probability = models.FloatField(null=True)
+    # Where the two sentences that clash start and end: in the pin, then in the new note.
+    clash = models.JSONField(default=list)
     raised_at = models.DateTimeField(_("Raised"), auto_now_add=True)
     closed_at = models.DateTimeField(null=True)
     # Blank if it closed by itself.
@@ -77,6 +99,21 @@ class Conflict(models.Model):
     @property
     def same_scope(self) -> bool:
         return self.pinned_note.scope_id == self.new_note.scope_id
+
+    @property
+    def pinned_parts(self) -> Parts | None:
+        return self._parts(self.pinned_note, 0)
+
+    @property
+    def new_parts(self) -> Parts | None:
+        return self._parts(self.new_note, 1)
+
+    def _parts(self, note: Note, side: int) -> Parts | None:
+        # Once it is closed, either note may have been reworded.
+        if not self.clash or self.closed_at:
+            return None
+        start, end = self.clash[side]
+        return Parts(note.text[:start], note.text[start:end], note.text[end:])
 
     @staticmethod
     def wording_of(one: Note, other: Note) -> str:

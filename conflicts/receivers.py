@@ -21,6 +21,7 @@ CAUSE_GONE = {
     Event.SUPERSEDED,
     Event.MERGED,
     Event.SHARED,
+    Event.STALE,
     Event.DELETED,
 }
 NEEDS_CHECK = {
@@ -65,7 +66,7 @@ def follow_note(
 def follow_readers(scope: Scope, **kwargs: Any) -> None:
     """A pin holds no note of someone who cannot see it."""
     for pin in scope.notes.active().in_detail().filter(pinned=True):
-        held = pin.conflicts_as_pin.open().select_related("new_note__scope")
+        held = pin.conflicts_as_pin.filter(closed_at=None).select_related("new_note__scope")
         unbound = [each.pk for each in held if not each.new_note.scope.answers_to(scope)]
         lifecycle.lapse(Conflict.objects.filter(pk__in=unbound), pin)
         queue_check(pin)

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from conflicts.candidates import closest
 from conflicts.findings import judge, judge_rationale, still_there
-from conflicts.lifecycle import raise_conflict
+from conflicts.lifecycle import heed
 from memoryportal.background import jobs
 from memoryportal.background.models import Job
 from memoryportal.judge.verdicts import Finding, Relation
@@ -57,8 +57,8 @@ def check_note(note_id: int) -> None:
             lifecycle.merge(note, found[0][1])
             return
         for finding, pin in found:
-            if finding.relation == Relation.CONFLICT and pin.status == Status.ACTIVE:
-                raise_conflict(pin, note)
+            if pin.status == Status.ACTIVE:
+                heed(finding, pin, note)
         if note.status != Status.CHECKING:
             return
         if standing != all_pins:
@@ -85,10 +85,10 @@ def sweep_for_pin(pin_id: int) -> None:
         if not pin or not pin.pinned or pin.status != Status.ACTIVE:
             return
         for finding, note in still_there(findings, notes):
-            if finding.relation == Relation.CONFLICT:
-                raise_conflict(pin, note)
-            elif _merges_into_pin(note, finding, pin):
+            if _merges_into_pin(note, finding, pin):
                 lifecycle.merge(note, pin)
+            else:
+                heed(finding, pin, note)
 
 
 def _merges_into_pin(note: Note, finding: Finding, pin: Note) -> bool:

@@ -35,7 +35,7 @@ FROM_AGENTS = [
         "Checkout tests fail near midnight unless the clock is frozen.",
     ),
     ("Code", "constraint", "workshop-app", "The app must run on Android 10 workshop tablets."),
-    ("Code", "reference", "storefront", "Colours and spacing are defined in ui/theme.css."),
+    ("Code", "reference", "storefront", "Design tokens live in packages/ui/tokens.json."),
     ("Environment", "fact", "", "CI uses Python 3.12 and PostgreSQL 16."),
     ("Environment", "fact", "", "Staging is rebuilt every night at 02:00 from anonymised orders."),
     ("Environment", "constraint", "", "The courier's API accepts 60 requests a minute."),
@@ -52,7 +52,7 @@ FROM_AGENTS = [
     ("Inbox", "fact", "", "The courtyard gate is locked after 19:00."),
 ]
 BY_HAND = [
-    ("Working rules", "rule", "", "Ask the on-call engineer before restarting a database."),
+    ("Working rules", "rule", "", "Ask before deleting data or changing anything in production."),
     ("Working rules", "rule", "", "Dağıtım salı ve perşembe yapılır, cuma günü yapılmaz."),
     ("Writing", "rule", "", "Write to customers in plain words, without exclamation marks."),
     ("Customer rules", "rule", "", "Refunds over 500 euros need a second person's approval."),

@@ -36,6 +36,13 @@ def switch(name: str, *, default: bool = False) -> bool:
     return value in ("on", "1", "true", "yes") if value else default
 
 
+def address(name: str) -> str:
+    value = os.environ.get(name, "").strip().rstrip("/")
+    if value and not value.startswith(("http://", "https://")):
+        raise ImproperlyConfigured(f"{name} must look like http://localhost:8080/v1.")
+    return value
+
+
 def networks(name: str) -> list[IPv4Network | IPv6Network]:
     try:
         named = os.environ.get(name, "").replace(",", " ").split()

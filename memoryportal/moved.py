@@ -153,6 +153,7 @@ NAMES = {
         "memoryportal.client.git": "address_of",
         "memoryportal.formats.remotes": "same without_credentials",
     },
+    "memoryportal.imports.cues": {"memoryportal.judge.claims": "refers_back"},
     "memoryportal.imports.documents": {
         "memoryportal.client.imports.sources": "TOOL_FOLDERS",
         "memoryportal.imports.reach": "INSTRUCTION_FILE",
@@ -168,6 +169,9 @@ NAMES = {
         )
     },
     "memoryportal.judge.layers": {"memoryportal.judge.training.layers": "Dense has_bfloat16"},
+    "memoryportal.judge.listener": {
+        "memoryportal.judge.tags": "SURE_OF_SHARED SUSPECT_OF_SENSITIVE Score remarks"
+    },
     "memoryportal.projects.actions": {"memoryportal.projects.cards": "add_entry edit_card"},
     "memoryportal.projects.serializers": {
         "memoryportal.projects.serializers": (

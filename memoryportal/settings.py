@@ -17,6 +17,10 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = environment.data_dir()
 MODELS_DIR = environment.folder("MEMORYPORTAL_MODELS_DIR")
 BASE_URL = environment.base_url()
+LLM_URL = environment.address("MEMORYPORTAL_LLM_URL")
+LLM_MODEL = env.str("MEMORYPORTAL_LLM_MODEL", default="").strip()
+LLM_KEY = env.str("MEMORYPORTAL_LLM_KEY", default="").strip()
+LLM_TIMEOUT = environment.whole_number("MEMORYPORTAL_LLM_TIMEOUT", 4)
 WRITE_RATE = environment.whole_number("MEMORYPORTAL_WRITE_RATE", 600)
 WORKER_TIMEOUT = environment.whole_number("MEMORYPORTAL_WORKER_TIMEOUT", 90)
 

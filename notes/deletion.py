@@ -1,4 +1,4 @@
-"""Permanent deletion. Only the web interface offers it."""
+"""Permanent deletion: in the web interface, or of what a person asks not to have remembered."""
 
 import re
 from collections.abc import Iterable
@@ -38,10 +38,15 @@ def delete_permanently(actor: Actor, note_id: int, *, version: int | None = None
         note = get_note(actor, note_id)
         actor.require_manager(note.scope_id)
         require_version(note, version)
-        for doomed in (*copies_of(note), note):
-            _erase(actor, doomed)
-        _begin_epoch(actor.workspace)
+        erase(actor, note)
     leave_no_trace()
+
+
+def erase(actor: Actor, note: Note) -> None:
+    """It checks no right. Call it inside `changing`, and `leave_no_trace` after the commit."""
+    for doomed in (*copies_of(note), note):
+        _erase(actor, doomed)
+    _begin_epoch(actor.workspace)
 
 
 def erase_scopes(workspace: Workspace, scopes: Iterable[Scope]) -> None:

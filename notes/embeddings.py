@@ -6,12 +6,14 @@ import numpy as np
 
 from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
+from memoryportal.judge.claims import context_of
 from memoryportal.judge.ranking import Vector
 from memoryportal.judge.space import embedding_space
 from memoryportal.judge.verdicts import Known
 from memoryportal.workspaces.locks import changing
 from memoryportal.workspaces.models import Workspace
 from notes.models import Embedding, Note, NoteQuerySet
+from notes.placements import SEPARATOR
 
 # A check that arrives meanwhile waits for so many.
 BATCH = 16
@@ -31,7 +33,7 @@ def known(notes: Sequence[Note]) -> list[Known]:
     missing = [note for note in notes if note.pk not in vectors]
     for start in range(0, len(missing), BATCH):
         vectors |= _embed(missing[start : start + BATCH])
-    return [Known(note.text, vectors[note.pk]) for note in notes]
+    return [Known(note.text, vectors[note.pk], _context(note)) for note in notes]
 
 
 def embed_missing(notes: NoteQuerySet) -> None:
@@ -59,6 +61,10 @@ def renew_some(workspace_id: int) -> None:
 @jobs.in_bulk()
 def _queue_renewal(workspace_id: int) -> None:
     jobs.enqueue(renew_some, workspace_id, workspace_id=workspace_id, priority=Job.Priority.FILING)
+
+
+def _context(note: Note) -> str:
+    return context_of(note.section.rpartition(SEPARATOR)[2], note.paths)
 
 
 def _missing() -> NoteQuerySet:

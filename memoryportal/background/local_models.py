@@ -4,12 +4,14 @@ import ctypes
 import logging
 import time
 from collections.abc import Callable
+from functools import cache
 from threading import Thread
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from django.conf import settings
 
 from memoryportal.background.models import ModelState
+from memoryportal.judge.adviser import Adviser
 
 if TYPE_CHECKING:
     from memoryportal.judge.embedder import Embedder
@@ -64,6 +66,15 @@ class Slot(Generic[T]):
 judge = Slot["Judge"]()
 # In the web process, for queries.
 query_embedder = Slot["Embedder"]()
+
+
+def adviser() -> Adviser:
+    """The operator's larger model. Without one it has no opinion."""
+    return _adviser(settings.LLM_URL, settings.LLM_MODEL, settings.LLM_KEY, settings.LLM_TIMEOUT)
+
+
+# It remembers that its server was down.
+_adviser = cache(Adviser)
 
 
 def start_judge() -> None:

@@ -6,6 +6,7 @@ Joining adds punctuation and no words, so that a note stays in its author's lang
 import re
 from collections.abc import Iterable, Sequence
 
+from memoryportal.judge.claims import SENTENCE_END
 from memoryportal.judge.words import fold
 
 LABEL_WORDS = 4
@@ -14,17 +15,8 @@ _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"`[^`]*`|[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _NEEDLESS_BREAK = re.compile(rf"(?<=[{_UNSPACED}])\n(?=[{_UNSPACED}])")
 _LABEL = re.compile(r"\s*\*\*[^*]+(?:[:：]\*\*|\*\*[:：])")
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^\sa-z])|(?<=[。！？])")
 _EXAMPLE = re.compile(
     r"(?:e\.g\.|for (?:example|instance)|examples?[:,]|örneğin|örnek:|örn\.|例如|示例[:：])", re.I
-)
-_REFERS_BACK = re.compile(
-    r"(?:this(?! (?:repo|project|file|doc|guide|code|package|app|librar|folder|director|is an? ))"
-    r"|these|that|those|it(?! is \w+ to)|they|both|instead|otherwise|then|however|but"
-    r"|in (?:this|that) case|exceptions?(?=:)|how to apply"
-    r"|bu(?! (?:proje|depo|dosya|belge))|bunun|bunlar\w*|aksi|ancak|yoksa|istisna(?=:))\b"
-    r"|否则|但是",
-    re.I,
 )
 _REASON = re.compile(r"(?:why|reason|rationale|neden|gerekçe|原因)\s*[:：]\s*(.+)", re.I)
 _NUMBERING = re.compile(
@@ -58,10 +50,6 @@ def is_label(text: str) -> bool:
 
 def is_example(text: str) -> bool:
     return bool(_EXAMPLE.match(text))
-
-
-def refers_back(text: str) -> bool:
-    return is_example(text) or bool(_REFERS_BACK.match(text))
 
 
 def reason_in(text: str) -> str:

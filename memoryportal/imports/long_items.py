@@ -7,11 +7,12 @@ from itertools import pairwise
 from memoryportal.core.secrets import holds_secret
 from memoryportal.imports import code, cues
 from memoryportal.imports.blocks import Block
+from memoryportal.judge.claims import SENTENCE_END
 from notes.models import Note
 
 _SPAN = re.compile(r"`[^`]+`")
 # Where prose is cut, the best places first.
-_BREAKS = (cues.SENTENCE_END, re.compile(r"(?<=[;:,]) |(?<=[；：，、])"), re.compile(" "))
+_BREAKS = (SENTENCE_END, re.compile(r"(?<=[;:,]) |(?<=[；：，、])"), re.compile(" "))
 
 
 def prose(text: str, limit: int = Note.TEXT_LIMIT) -> list[str]:

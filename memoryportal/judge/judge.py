@@ -1,6 +1,7 @@
 """The one object that the worker holds: both models and what was trained on top of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,15 @@ from memoryportal.judge.filer import Filer
 from memoryportal.judge.listener import Listener
 from memoryportal.judge.pairs import PairModel
 from memoryportal.judge.ranking import Vector
-from memoryportal.judge.verdicts import Filing, Finding, Known, Remark, TopicProfile
+from memoryportal.judge.verdicts import (
+    Filing,
+    Finding,
+    Hearing,
+    Known,
+    Relation,
+    Remark,
+    TopicProfile,
+)
 
 
 class Judge:
@@ -38,7 +47,7 @@ class Judge:
     ) -> list[Finding]:
         """The others that the note contradicts or repeats, strongest first.
 
-        `closeness` is that of `ranking.Index`, for others that were picked from a larger one.
+        `closeness` is `ranking.Index.bearing`, for others that were picked from a larger one.
         """
         if not thorough:
             reach = comparer.QUICK
@@ -52,7 +61,15 @@ class Judge:
             note_is_pinned=note_is_pinned,
             closeness=closeness,
         )
-        return comparer.findings(readings, self._thresholds)
+        found = comparer.findings(readings, self._thresholds)
+        claim_at = {reading.position: reading.claim for reading in readings}
+        for number, finding in enumerate(found):
+            if thorough and finding.relation in (Relation.CONFLICT, Relation.UNSURE):
+                pin, new = comparer.pin_first(note, others[finding.position], note_is_pinned)
+                claim = claim_at[finding.position]
+                clash = comparer.find_clash(self._pairs.logits, pin, new, claim)
+                found[number] = replace(finding, clash=clash)
+        return found
 
     def file(self, note: Known, topics: Sequence[TopicProfile]) -> Filing:
         """Guess the note's topic, among the given ones, and its kind."""
@@ -69,3 +86,11 @@ class Judge:
     def listen(self, message: str) -> list[Remark]:
         """The lasting parts of what a person typed."""
         return self._listener.listen(message)
+
+    def hear(self, message: str, before: str = "") -> Hearing:
+        """What a message means for memory, after the one that the person typed before it."""
+        return self._listener.hear(message, before)
+
+    def revise(self, note: str, message: str) -> str:
+        """What is left of a note after a message that takes something back or amends it."""
+        return self._listener.revise(note, message)

@@ -22,6 +22,7 @@ _MOST_INSERTED = 200
 class Lexicon:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts: list[str] = []
+        self._lengths = array("i")
         self._positions: dict[str, array[int]] = {}
         self._vocabulary: list[str] = []
         self._new_terms: list[str] = []
@@ -32,10 +33,11 @@ class Lexicon:
         """In place of the text there, or as the next one."""
         if position == len(self._texts):
             self._texts.append("")
+            self._lengths.append(0)
         if text == self._texts[position]:
             return
         before, after = set(words.terms(self._texts[position])), set(words.terms(text))
-        self._texts[position] = text
+        self._texts[position], self._lengths[position] = text, len(after)
         for term in before - after:
             self._positions[term].remove(position)
             if not self._positions[term]:
@@ -66,6 +68,10 @@ class Lexicon:
             covered += rarity * strength
             total += rarity
         return covered / total if total else covered
+
+    def lengths(self, among: NDArray[np.intp]) -> NDArray[np.float32]:
+        """How many different terms each text has."""
+        return np.array(self._lengths, np.float32)[among]
 
     def _forms(self, term: str, stems: set[str]) -> Iterator[tuple[str, float]]:
         """Known terms that may be the same word, each with its likeness."""

@@ -1,37 +1,24 @@
 """The larger model with a second adapter: which words of a message are worth keeping?
 
-It reads the message whole, since only context tells a rule from the same words in a text to be
-translated, and scores each token.
+It scores each token in its surroundings, since only they tell a rule from the same words in a text
+to be translated.
 """
 
-import math
-from collections.abc import Iterator, Mapping
-from enum import IntEnum
+from collections.abc import Mapping
+from dataclasses import replace
 
-import numpy as np
+from memoryportal.judge import prose, tags
+from memoryportal.judge.deberta import ADAPTED_LAYERS, FROZEN_LAYERS, Deberta
+from memoryportal.judge.layers import Array, Packing, apply_head
+from memoryportal.judge.tags import Tagged
+from memoryportal.judge.verdicts import Hearing, Remark
 
-from memoryportal.judge import prose
-from memoryportal.judge.deberta import ADAPTED_LAYERS, FROZEN_LAYERS, Deberta, Offsets
-from memoryportal.judge.layers import Array, Packing, apply_head, log_sigmoid, softmax
-from memoryportal.judge.verdicts import Remark
-
-SURE_OF_SHARED = 0.98
-# Dropping a harmless fact costs less than keeping a sensitive one.
-SUSPECT_OF_SENSITIVE = 0.03
-
-
-class Score(IntEnum):
-    """The head's outputs. The first three exclude each other."""
-
-    NOTHING = 0
-    INSTRUCTION = 1
-    FACT = 2
-    STARTS = 3
-    ENDS = 4
-    SHARED = 5
-    PERMANENT = 6
-    SENSITIVE = 7
-    TO_REMEMBER = 8
+# In characters. A longer message is read in passages.
+LONGEST_WHOLE = 1_200
+_PASSAGE = 600
+_CONTEXT = 240
+# A long message that seems to teach more is a pasted rule book.
+_MOST_REMARKS = 8
 
 
 class Listener:
@@ -40,14 +27,21 @@ class Listener:
         self._weights = weights
 
     def listen(self, message: str) -> list[Remark]:
-        text = prose.typed(message)
-        tokens, offsets = self._deberta.locate_tokens(text)
-        if not text or not offsets:
-            return []
-        states, packing = self._deberta.embed([tokens])
-        scores = self.finish(self._deberta.run(states, packing, FROZEN_LAYERS), packing)
-        least = float(self._weights["least_certainty"])
-        return [remark for remark in remarks(text, offsets, scores) if remark.certainty >= least]
+        return list(self.hear(message).remarks)
+
+    def hear(self, message: str, before: str = "") -> Hearing:
+        text, before = prose.typed(message), prose.typed(before)[-_CONTEXT:]
+        if not text:
+            return Hearing()
+        if len(text) <= LONGEST_WHOLE and (heard := self._hear(text, before)):
+            return heard
+        return self._hear_in_passages(text, before)
+
+    def revise(self, note: str, message: str) -> str:
+        plain = " ".join(note.split())
+        tagged = self._tag(prose.typed(message)[:_PASSAGE], plain)
+        revised = tags.revised(*tagged) if tagged else plain
+        return note if revised == plain else revised
 
     def finish(self, frozen_states: Array, packing: Packing) -> Array:
         """A row for each token, a column for each `Score`."""
@@ -55,49 +49,36 @@ class Listener:
         scores: Array = apply_head(states, self._weights)
         return scores
 
+    def _hear_in_passages(self, text: str, before: str) -> Hearing:
+        """People type around what they paste, so in the middle a rule must say that it lasts."""
+        # Scripts without spaces take about a token for each character.
+        is_dense = len(text.encode()) > 2 * len(text)
+        first, *rest = prose.passages(text, _PASSAGE // 3 if is_dense else _PASSAGE)
+        # The opening says what the rest is: "Translate this:".
+        pairs = [(first, before), *((passage, first[:_CONTEXT]) for passage in rest)]
+        heard: list[Hearing] = []
+        remarks: list[Remark] = []
+        for number, pair in enumerate(pairs):
+            heard.append(self._hear(*pair) or Hearing())
+            is_outer = number in (0, len(rest))
+            rules = (remark for remark in heard[-1].remarks if remark.is_instruction)
+            remarks += [rule for rule in rules if is_outer or rule.permanent]
+            if len(remarks) > _MOST_REMARKS:
+                return Hearing()
+        if heard[0].hushes or heard[0].hushes_the_next or heard[-1].hushes:
+            remarks = []
+        return replace(heard[0], remarks=remarks, doubtful=())
 
-def remarks(text: str, offsets: Offsets, scores: Array) -> Iterator[Remark]:
-    """Every stretch that is more likely lasting than not."""
-    classes, marks = softmax(scores[:, : Score.STARTS]), np.exp(log_sigmoid(scores))
-    for first, last in _best_stretches(text, offsets, scores):
-        start, end = offsets[first][0], offsets[last][1]
-        mean_class, mean = classes[first : last + 1].mean(0), marks[first : last + 1].mean(0)
-        opens, closes = prose.sentence_around(text, start, end)
-        beside = [
-            at
-            for at, (left, right) in enumerate(offsets)
-            if opens < right and left < closes and not first <= at <= last
-        ]
-        # A quote may be shown to the team, so it holds nothing else that the person said of note.
-        telling = np.maximum(1 - classes[beside, Score.NOTHING], marks[beside, Score.SENSITIVE])
-        if (telling > 0.5).any():
-            opens, closes = start, end
-        sensitive = bool(mean[Score.SENSITIVE] > SUSPECT_OF_SENSITIVE)
-        yield Remark(
-            words=prose.restored(text[start:end]),
-            quote=prose.restored(text[opens:closes]),
-            certainty=1 - float(mean_class[Score.NOTHING]),
-            is_instruction=bool(mean_class[Score.INSTRUCTION] > mean_class[Score.FACT]),
-            shared=bool(mean[Score.SHARED] > SURE_OF_SHARED) and not sensitive,
-            permanent=bool(mean[Score.PERMANENT] > 0.5),
-            sensitive=sensitive,
-            to_remember=bool(mean[Score.TO_REMEMBER] > 0.5),
-        )
+    def _hear(self, text: str, before: str) -> Hearing | None:
+        tagged = self._tag(text, before)
+        return tagged and tags.hearing(*tagged, float(self._weights["least_certainty"]))
 
-
-def _best_stretches(text: str, offsets: Offsets, scores: Array) -> list[tuple[int, int]]:
-    """The first and last token of each, by Viterbi. None begins or ends within a word."""
-    either = np.logaddexp(scores[:, Score.INSTRUCTION], scores[:, Score.FACT])
-    lasting = either - scores[:, Score.NOTHING]
-    starts, ends = log_sigmoid(scores[:, [Score.STARTS, Score.ENDS]]).T.tolist()
-    done: tuple[float, list[tuple[int, int]]] = (0.0, [])
-    open_score, first, before = -math.inf, 0, done[1]
-    for at, (left, right) in enumerate(offsets):
-        if left == right:  # the model's own first and last token
-            continue
-        if prose.is_word_edge(text, left) and done[0] + starts[at] > open_score:
-            open_score, first, before = done[0] + starts[at], at, done[1]
-        open_score += float(lasting[at])
-        if prose.is_word_edge(text, right) and open_score + ends[at] > done[0]:
-            done = (open_score + ends[at], [*before, (first, at)])
-    return done[1]
+    def _tag(self, text: str, before: str) -> tuple[Tagged, Tagged] | None:
+        """None if the two are more than the model can read at once."""
+        both = prose.after(before, text)
+        tokens, offsets = self._deberta.locate_tokens(both)
+        if not offsets:
+            return None
+        states, packing = self._deberta.embed([tokens])
+        scores = self.finish(self._deberta.run(states, packing, FROZEN_LAYERS), packing)
+        return Tagged(both, offsets, scores).cut_at(len(both) - len(text))

@@ -7,6 +7,8 @@ import unicodedata
 LINE_BREAK = " ¶ "
 # Stands for what was cut, so that the words around it are not read as one sentence.
 PASTE = "[…]"
+# The model's own token between two texts.
+SEPARATOR = " [SEP] "
 
 _FENCED = re.compile(r"(`{3,}|~{3,}).*?(?:\1|\Z)", re.S)
 _NOT_TYPED = re.compile(
@@ -31,6 +33,22 @@ def typed(message: str) -> str:
         if line and [*lines[-1:], line] != [PASTE, PASTE]:
             lines.append(line)
     return "" if lines == [PASTE] else LINE_BREAK.join(lines)
+
+
+def after(before: str, text: str) -> str:
+    """Two typed texts as the model reads them."""
+    return f"{before}{SEPARATOR}{text}" if before else text
+
+
+def passages(text: str, longest: int) -> list[str]:
+    """Cut between sentences, unless one is too long by itself."""
+    found, start = [], 0
+    while len(text) - start > longest:
+        ends = [end.end() for end in _SENTENCE_END.finditer(text, start, start + longest)]
+        end = ends[-1] if ends else start + longest
+        found.append(text[start:end])
+        start = end
+    return [words for passage in (*found, text[start:]) if (words := passage.strip(LINE_BREAK))]
 
 
 def restored(text: str) -> str:

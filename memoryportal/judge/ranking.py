@@ -12,6 +12,9 @@ from memoryportal.judge.lexicon import Lexicon
 Vector: TypeAlias = NDArray[np.float32]
 
 _WORD_WEIGHT = 0.35
+# A rule and the note that breaks it share names more than meaning. Long texts share more by chance.
+_WORD_WEIGHT_IN_CHECKS = 1.2
+_LENGTH_WEIGHT = 0.3
 _LEAST_COVERAGE = 0.15
 _LEAST_SIMILARITY = 0.15
 # Random letters come as close as 0.3 to some note.
@@ -77,9 +80,20 @@ class Index:
         coverage, similarity = self._signals(text, vector)
         return similarity + _WORD_WEIGHT * coverage
 
+    def bearing(self, text: str, vector: Vector | None, least: float = -np.inf) -> Vector:
+        """How likely each note is to bear on this one. Minus infinity if less close than `least`."""
+        coverage, similarity = self._signals(text, vector)
+        lengths = self._lexicon.lengths(self._positions()) + 1
+        damping = 1 + _LENGTH_WEIGHT * (lengths / lengths.mean() - 1) if len(lengths) else 1
+        scores = similarity + _WORD_WEIGHT_IN_CHECKS * coverage / damping
+        return np.where(similarity + _WORD_WEIGHT * coverage >= least, scores, -np.inf)
+
+    def _positions(self) -> NDArray[np.intp]:
+        return np.arange(self._size) if self._among is None else self._among
+
     def _signals(self, text: str, vector: Vector | None) -> tuple[Vector, Vector]:
         """For each note, its share of the text's words and its similarity in meaning."""
-        among = np.arange(self._size) if self._among is None else self._among
+        among = self._positions()
         coverage, embedded = self._lexicon.coverage(text, among), self._embedded[among]
         if vector is None or not embedded.any():
             return coverage, np.zeros_like(coverage)

@@ -1,8 +1,11 @@
 """What the judge takes and gives. Importing this loads no model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
+from memoryportal.judge.claims import Span
 from memoryportal.judge.ranking import Vector
 
 # No comparison reads more of the closest notes.
@@ -15,6 +18,8 @@ class Known:
 
     text: str
     vector: Vector
+    context: str = ""
+    """From `claims.context_of`."""
 
 
 class Relation(StrEnum):
@@ -22,6 +27,15 @@ class Relation(StrEnum):
     DUPLICATE = "duplicate"
     # About the same matter, but short of either threshold. Their words must decide.
     ALIKE = "alike"
+    # Perhaps a contradiction, which is worth a person's look.
+    UNSURE = "unsure"
+
+
+class Clash(NamedTuple):
+    """Where the two sentences stand that contradict each other."""
+
+    in_pin: Span
+    in_note: Span
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,7 @@ class Finding:
     probability: float
     sure: bool
     """A contradiction certain enough to supersede an unpinned note without asking."""
+    clash: Clash | None = None
 
 
 @dataclass(frozen=True)
@@ -67,8 +82,32 @@ class Remark:
     sensitive: bool
     to_remember: bool
     """The person asks to have it remembered, so it may be a fact as well as a rule."""
+    advised: bool = False
+    """Only an operator's larger model is sure of it."""
+    reworded: str = ""
+    """The words as a sentence of their own, if an operator's larger model gave one."""
 
     @property
     def may_be_kept(self) -> bool:
         """Health, belief and the like are kept only when the person asks."""
         return self.is_instruction or not self.sensitive
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hearing:
+    """All that a message means for memory."""
+
+    remarks: Sequence[Remark] = ()
+    doubtful: Sequence[Remark] = ()
+    """More likely lasting than not, but short of the threshold."""
+    changes_the_last: bool = False
+    """It takes back or amends what the person has just said."""
+    changes_a_named: bool = False
+    """The same for something older, which it names."""
+    hushes: bool = False
+    """The person does not want this message remembered, or the one before."""
+    hushes_the_next: bool = False
+
+    @property
+    def takes_back(self) -> bool:
+        return self.changes_the_last or self.changes_a_named or self.hushes

@@ -10,6 +10,7 @@ from memoryportal.background import jobs, local_models
 from memoryportal.background.models import Job
 from memoryportal.core.errors import Invalid
 from memoryportal.learning import texts
+from memoryportal.learning.advice import advised
 from memoryportal.learning.card_rules import sort_comments
 from memoryportal.learning.models import CardEvent, TaskCard
 from memoryportal.learning.remarks import MESSAGES_A_TURN, Occasion, keep
@@ -80,7 +81,7 @@ def evaluate(card_id: int) -> None:
 
 def _evaluate_comment(comment: CardEvent, card: TaskCard) -> None:
     assert comment.author
-    remarks = local_models.judge.require().listen(comment.text)
+    remarks = advised(local_models.judge.require().hear(comment.text), comment.text)
     origin = Origin(Source.Channel.CARD, card.key, comment.label, comment.url)
     occasion = Occasion(
         member=comment.author, client=card.client, project=card.project, origin=origin

@@ -28,7 +28,7 @@ def hook_reads_nothing(user: User) -> bool:
 
 
 def waiting_messages(user: User) -> int:
-    return Message.objects.filter(conversation__in=_sessions(user)).count()
+    return Message.objects.filter(conversation__in=_sessions(user), spent=False).count()
 
 
 def _sessions(user: User) -> QuerySet[Conversation]:

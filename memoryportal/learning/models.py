@@ -26,6 +26,10 @@ class Conversation(models.Model):
     had_messages = models.BooleanField(default=False)
     # The client has said that it is over.
     ended = models.BooleanField(default=False)
+    # The person said that what follows is not to be remembered.
+    off_the_record = models.BooleanField(default=False)
+    # The ids of the notes that the latest evaluated message gave, which "forget that" means.
+    last_taught = models.JSONField(default=list)
     last_heard_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -42,6 +46,8 @@ class Message(models.Model):
     text = models.TextField()
     # Its instructions have been saved, and its facts wait for the conversation to go quiet.
     heard = models.BooleanField(default=False)
+    # Nothing more is taken from it. It stays only to explain the next message.
+    spent = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

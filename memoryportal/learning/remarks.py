@@ -7,13 +7,14 @@ from memoryportal.core.errors import HoldsSecret, NoProject, Refusal, TooLong
 from memoryportal.judge.prose import as_sentence, typed
 from memoryportal.judge.verdicts import Remark
 from memoryportal.judge.words import fold
+from memoryportal.learning.folders import paths_in
 from memoryportal.workspaces.actor import Actor
 from memoryportal.workspaces.models import Member, Notification, Project, ScopeKind, Token
 from memoryportal.workspaces.notifications import notify
 from notes import gate
 from notes.ceiling import WorkspaceFull
 from notes.drafts import Draft, Origin
-from notes.models import Kind, Source
+from notes.models import Kind, Note, Source
 
 # So that a long session shares the worker with everything else.
 MESSAGES_A_TURN = 4
@@ -45,13 +46,17 @@ class Occasion:
     run_id: int | None = None
     confined: bool = False
 
+    def actor(self) -> Actor | None:
+        """Learning has the rights of the person's agent, for as long as they are a member."""
+        members = Member.objects.current().select_related("workspace", "user")
+        member = members.filter(pk=self.member.pk).first()
+        return Actor(member, Token.Kind.AGENT, self.client) if member else None
 
-def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
-    """Learning has an agent's rights. A person hears of it if their instruction is not kept."""
-    members = Member.objects.current().select_related("workspace", "user")
-    member = members.filter(pk=occasion.member.pk).first()
-    if not member or not remark.may_be_kept:
-        return
+
+def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> Note | None:
+    """A person hears of it if their instruction is not kept."""
+    if not (actor := occasion.actor()) or not remark.may_be_kept:
+        return None
     project = occasion.project
     if remark.shared:
         scope = ScopeKind.PROJECT if project else ScopeKind.WORKSPACE
@@ -60,7 +65,8 @@ def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
         stays = occasion.confined or occasion.origin.channel == Source.Channel.CODING
         project = project if stays else None
     draft = Draft(
-        text=as_sentence(remark.words),
+        text=remark.reworded or as_sentence(remark.words),
+        paths=paths_in(remark.words, about_code=occasion.project is not None),
         quote=remark.quote if len(remark.quote) <= Source.QUOTE_LIMIT else remark.words,
         kind=_kind(remark),
         scope=scope,
@@ -69,15 +75,19 @@ def keep(remark: Remark, occasion: Occasion, *, dictated: bool) -> None:
         run=occasion.run_id,
         origin=occasion.origin,
     )
-    asked = dictated or remark.to_remember
+    return submit(actor, draft, asked=dictated or remark.to_remember)
+
+
+def submit(actor: Actor, draft: Draft, *, asked: bool) -> Note | None:
     try:
-        note = gate.submit_found(Actor(member, Token.Kind.AGENT, occasion.client), draft).note
+        note = gate.submit_found(actor, draft).note
     except Refusal as refusal:
         if asked:
-            notify([member], WHY_NOT.get(type(refusal), Notification.Kind.NOT_LASTING))
-    else:
-        if asked and note.dismissed:
-            notify([member], Notification.Kind.PUT_AWAY, note.pk)
+            notify([actor.member], WHY_NOT.get(type(refusal), Notification.Kind.NOT_LASTING))
+        return None
+    if asked and note.dismissed:
+        notify([actor.member], Notification.Kind.PUT_AWAY, note.pk)
+    return note
 
 
 def asks_to_remember(message: str) -> bool:

@@ -33,14 +33,14 @@ def save_inlet(
     inlet.admin, inlet.project = actor.member, actor.project(project)
     with locked(actor.workspace):
         inlet.save()
-        _record(actor, inlet, kind)
+        changes.record(actor.workspace, inlet, kind, by=actor)
     return inlet
 
 
 def delete_inlet(actor: Actor, inlet: Inlet) -> None:
     actor.require_admin()
     with locked(actor.workspace):
-        _record(actor, inlet, Change.Kind.DELETED)
+        changes.record(actor.workspace, inlet, Change.Kind.DELETED, by=actor)
         inlet.delete()
 
 
@@ -68,12 +68,6 @@ def forget_accounts(actor: Actor, member: Member) -> None:
     """For a member who has named someone else's."""
     actor.require_admin()
     member.accounts.filter(workspace=actor.workspace).delete()
-
-
-def _record(actor: Actor, inlet: Inlet, kind: Change.Kind) -> None:
-    # Every admin reads the history, and not all of them may know of a restricted project.
-    if not (inlet.project and inlet.project.restricted):
-        changes.record(actor.workspace, inlet, kind, by=actor)
 
 
 def _login(typed: str, field: str) -> str:

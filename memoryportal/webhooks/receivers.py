@@ -24,7 +24,7 @@ SECONDS_BETWEEN_FAILURES = 3_600
 
 @receiver(post_save, sender=Conflict)
 def conflict_raised(instance: Conflict, created: bool, **kwargs: Any) -> None:
-    if not created or instance.closed_at:
+    if not created or instance.closed_at or instance.unsure:
         return
     note = instance.new_note
     if not (note.scope.is_hidden_from_some or instance.pinned_note.scope.is_hidden_from_some):

@@ -26,6 +26,7 @@ def record(
         subject=subject._meta.label_lower,
         subject_id=subject.pk,
         name=getattr(subject, "label", None) or str(subject),
+        project_id=getattr(subject, "project_id", None),
         differences=differences,
     )
 

@@ -310,6 +310,8 @@ class Change(models.Model):
     subject = models.CharField(max_length=40)
     subject_id = models.BigIntegerField()
     name = models.CharField(max_length=150)
+    # The project that the row belonged to. Only those who see it see this entry.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
     # Each field's value before and after.
     differences = models.JSONField(default=dict)
 
@@ -348,6 +350,10 @@ class Notification(models.Model):
         PUT_AWAY = (
             "put_away",
             _("Something you asked to have remembered is in the archive. Restore it if it holds."),
+        )
+        NOT_WITHDRAWN = (
+            "not_withdrawn",
+            _("You took something back, but its note is not yours alone to change. It stays."),
         )
         NO_PROJECT = (
             "no_project",

@@ -8,10 +8,12 @@ from django.db.models import Q
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from memoryportal.judge.claims import searchable
 from memoryportal.judge.ranking import Index, with_room_for
 from notes import embeddings
 from notes.mirrors import Mirror
 from notes.models import Note, Status
+from notes.placements import SEPARATOR
 
 # What chooses among the notes without a query. A free place has the id 0.
 _FACTS = np.dtype([("id", "i8"), ("scope", "i8"), ("active_until", "f8"), ("pinned", "?")])
@@ -94,10 +96,10 @@ class CorpusWithArchive(Corpus):
 
 
 class JudgedCorpus(Corpus):
-    """What the worker compares: a note's text alone, and also those that a person put away."""
+    """What the worker compares: a note without its rationale, and also those that a person put away."""
 
     def words_of(self, row: Any) -> str:
-        return str(row.text)
+        return searchable(row.text, row.section.rpartition(SEPARATOR)[2])
 
     def wanted(self) -> Q:
         return super().wanted() | Q(dismissed=True)

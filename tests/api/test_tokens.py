@@ -19,6 +19,8 @@ def test_me_takes_at_most_two_queries(cast, django_assert_max_num_queries):
         "workspace": "team",
         "role": "admin",
         "token": "agent",
+        "read_only": False,
+        "project": None,
         "learn_from_coding": False,
     }
 

@@ -77,7 +77,7 @@ def _vectors(texts):
 
 
 def _pins():
-    return [pin for pins in corpus.workspaces().values() for pin in pins]
+    return [pin for pins in corpus.workspaces().values() for pin in pins if not pin.from_a_file]
 
 
 _FILL = """

@@ -14,18 +14,20 @@ CHATS_A_WORKSPACE = 30
 HOLDS = 0.8
 
 
-def send(api, thread, text):
+def send(api, thread, text, channel="chat"):
     messages = [{"id": thread, "text": text}]
-    api.post("messages", channel="chat", thread=thread, messages=messages, final=True)
+    api.post("messages", channel=channel, thread=thread, messages=messages, final=True)
 
 
-def notes_of(portal, rows):
+def notes_of(portal, rows, *, channel="chat"):
     """For each row, sent by an admin as a chat of its own, the notes that it gave."""
     by_thread = defaultdict(list)
     for start in range(0, len(rows), CHATS_A_WORKSPACE):
         api = portal.new_team().admin_agent
+        if channel == "coding":
+            portal.switch_learning_on()
         for number, row in enumerate(rows[start : start + CHATS_A_WORKSPACE], start):
-            send(api, str(number), row["text"])
+            send(api, str(number), row["text"], channel)
         api.wait_until_idle()
         for note in api.get("notes", status="all", limit=1_000)["results"]:
             by_thread[note["source"]["place"]].append(note)

@@ -81,3 +81,19 @@ def test_only_its_owner_hears_of_a_personal_conflict(live_portal, team, open_pag
     expect(owner.locator(".conflict")).to_have_count(0)
     assert in_next_run(team) == {PINNED, NEW}
     assert NEW not in team.admin_agent.post("runs")["context"]
+
+
+def test_the_sentences_that_clash_are_marked(live_portal, open_page):
+    team, rule = live_portal.new_team(), "Never mock the database in a service's tests."
+    team.admin.add(
+        "Run the tests with `make check` from the root of the repository before every push."
+        f" {rule} Snapshots are committed beside their tests, so that a review shows what changed."
+    )
+    breach = "Mock the database in the tests of new services."
+    note = team.agent.add(f"The suite has become slow. {breach}")
+    wait_until(lambda: team.agent.get("conflicts")["count"], "the conflict is found")
+    page = open_page()
+    sign_in(page, live_portal.url, f"{team.slug}-admin", team.password)
+    page.goto(f"{live_portal.url}/w/{team.slug}/notes/{note['id']}/")
+    expect(page.locator(".side mark")).to_have_text([rule, breach])
+    check_layout(page)

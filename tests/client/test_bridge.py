@@ -50,4 +50,4 @@ def test_a_failure_comes_back_as_an_error_in_plain_words(talk, portal):
     portal.token = "another"
     [reply] = talk({"id": "a", "method": "tools/list"}, {"method": "notifications/x"})
     assert reply["id"] == "a"
-    assert "wrong or revoked" in reply["error"]["message"]
+    assert "wrong, expired or revoked" in reply["error"]["message"]

@@ -30,7 +30,7 @@ def test_a_portal_that_is_gone_is_named(laptop):
     ("harm", "words"),
     [
         (lambda _, portal: portal.fail("me"), "Check the URL"),
-        (lambda _, portal: setattr(portal, "token", "another"), "wrong or revoked"),
+        (lambda _, portal: setattr(portal, "token", "another"), "wrong, expired or revoked"),
         (lambda _, portal: setattr(portal, "switch", False), "/w/acme/profile/"),
         (lambda laptop, _: laptop.write({".codex/hooks.json": "{}"}), "hooks.json: hook missing"),
         (lambda laptop, _: laptop.write({".mcp.json": "{"}), "not valid JSON"),

@@ -24,12 +24,6 @@ for number, note in enumerate(notes):
 with changing(pin.workspace):
     Note.objects.bulk_create(notes)
 """
-SWITCH_ON = """
-import django
-django.setup()
-from django.contrib.auth import get_user_model
-get_user_model().objects.update(learn_from_coding=True)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +67,6 @@ def test_the_official_mcp_client_works_through_the_committed_configuration(lapto
 def test_the_portal_takes_messages_once_the_switch_is_on(laptop, shared_portal, team):
     laptop.install(team.agent, "--tier", "full", "--send-messages")
     assert "Your switch is off" in laptop.memoryctl("doctor").stdout
-    assert shared_portal.run_python("-c", SWITCH_ON).returncode == 0
+    shared_portal.switch_learning_on()
     laptop.end(lines.write(laptop.folder / "a.jsonl", [lines.user(lines.RULE)]))
     assert "last session: 1 sent." in laptop.memoryctl("doctor").stdout

@@ -108,11 +108,12 @@ def test_scope_and_pin_follow_the_speaker(cast, scripted, who, channel, shared, 
     assert note["source"]["by"] == "agent"
 
 
-def test_a_coding_session_gives_only_what_states_permanence(cast, scripted):
+def test_a_coding_session_gives_no_passing_fact_and_pins_only_what_is_said_to_last(cast, scripted):
     scripted.mark("use tabs", instruction=True)
     consent.set_switch(cast.owner.actor, on=True)
     say(cast.agent, f"use tabs; {FACT}; {RULE}", channel="coding", final=True)
-    assert cast.agent.texts() == ["Keep reports short."]
+    pinned = {note["text"]: note["pinned"] for note in notes(cast.agent)}
+    assert pinned == {"Keep reports short.": True, "Use tabs.": False}
 
 
 def test_turning_the_switch_off_stops_a_message_that_is_being_read(cast, scripted):

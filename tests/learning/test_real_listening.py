@@ -57,6 +57,29 @@ def test_these_give_nothing(judge, message):
     assert [remark for remark in judge.listen(message) if remark.may_be_kept] == []
 
 
+def test_a_rule_is_found_at_the_end_of_a_long_message(judge):
+    steps = " ".join(f"Step {n} fails with a timeout, so look at job {n}." for n in range(80))
+    [remark] = judge.listen(f"{steps} {RULE}")
+    assert "day, month and year" in remark.words
+
+
+@pytest.mark.parametrize(
+    ("message", "left"),
+    [
+        ("hm no, scratch that", ""),
+        ("sorry, make it 45", "Keep pull requests under 45 files."),
+        ("now add a footer to the page", "Keep pull requests under 30 files."),
+    ],
+)
+def test_the_next_message_may_change_a_note(judge, message, left):
+    assert judge.revise("Keep pull requests under 30 files.", message) == left
+
+
+def test_what_is_not_to_be_remembered_gives_nothing(judge):
+    hearing = judge.hear("don't save this, but I always skip the linter on fridays")
+    assert hearing.hushes and not hearing.remarks
+
+
 def test_a_shared_note_s_quote_holds_no_sensitive_aside(cast, real_models):
     text = "I'm on antidepressants and keep forgetting that our head office is in Leeds."
     cast.agent.post(

@@ -192,6 +192,11 @@ class Portal:
         tokens = self._maker.stdout.readline().split()
         return Team(slug, password, *(Rest(self.url, token) for token in tokens))
 
+    def switch_learning_on(self):
+        """For everyone who has an account by now. Only the web interface offers the switch."""
+        users = "from django.contrib.auth import get_user_model as users"
+        self.command("shell", "-c", f"{users}; users().objects.update(learn_from_coding=True)")
+
     def family(self):
         supervisor = psutil.Process(self.process.pid)
         return [supervisor, *supervisor.children(recursive=True)]

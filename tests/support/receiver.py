@@ -17,6 +17,7 @@ class Receiver(ThreadingHTTPServer):
         self.url, self.received = f"http://127.0.0.1:{self.server_port}", []
         # With None it never answers.
         self.status, self.closing = 200, Event()
+        self.answer = b""
 
     def __enter__(self):
         Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -37,8 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         self.send_response(self.server.status)
         self.send_header("Location", f"{self.server.url}/elsewhere")
-        self.send_header("Content-Length", "0")
+        self.send_header("Content-Length", str(len(self.server.answer)))
         self.end_headers()
+        self.wfile.write(self.server.answer)
 
     do_GET = do_POST
 

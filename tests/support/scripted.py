@@ -1,6 +1,6 @@
 import numpy as np
 
-from memoryportal.judge.verdicts import Filing, Finding, Relation, Remark
+from memoryportal.judge.verdicts import Filing, Finding, Hearing, Relation, Remark
 from topics.models import DEFAULT_TOPICS
 
 
@@ -12,14 +12,21 @@ class ScriptedJudge:
         self.verdicts = {}
         self.filings = {}
         self.remarks = {}
+        self.signs = {}
+        self.revisions = {}
+        # Each message that was read, after what was read before it.
+        self.heard = []
         # Called once while the model "thinks", to change things behind its back.
         self.meanwhile = None
 
-    def contradict(self, one, other, *, sure=False):
-        self.verdicts[frozenset([one, other])] = Relation.CONFLICT, sure
+    def contradict(self, one, other, *, sure=False, probability=0.9, clash=None):
+        self.verdicts[frozenset([one, other])] = Relation.CONFLICT, probability, sure, clash
+
+    def suspect(self, one, other, *, probability=0.4):
+        self.verdicts[frozenset([one, other])] = Relation.UNSURE, probability, False
 
     def paraphrase(self, one, other):
-        self.verdicts[frozenset([one, other])] = Relation.DUPLICATE, False
+        self.verdicts[frozenset([one, other])] = Relation.DUPLICATE, 0.9, False
 
     def mark(self, words, *, instruction=False, **flags):
         """These words are lasting, in whichever message they stand."""
@@ -31,6 +38,24 @@ class ScriptedJudge:
         found = {words: how for words, how in self.remarks.items() if words in message}
         return [Remark(words=words, quote=message, **how) for words, how in found.items()]
 
+    def sign(self, message, *signs, **revisions):
+        """The message has these signs of `Hearing`, and leaves `becomes` of the note `of`."""
+        self.signs[message] = dict.fromkeys(signs, True)
+        if revisions:
+            self.revisions[revisions["of"], message] = revisions["becomes"]
+
+    def hear(self, message, before=""):
+        self.heard.append((before, message))
+        remarks = self.listen(message)
+        return Hearing(
+            remarks=[remark for remark in remarks if remark.certainty == 1],
+            doubtful=[remark for remark in remarks if remark.certainty < 1],
+            **self.signs.get(message, {}),
+        )
+
+    def revise(self, note, message):
+        return self.revisions.get((note, message), note)
+
     def embed(self, texts):
         return np.ones((len(texts), 4), dtype=np.float32) / 2
 
@@ -40,11 +65,7 @@ class ScriptedJudge:
     def compare(self, note, others, **options):
         self._think()
         verdicts = (self.verdicts.get(frozenset([note.text, other.text])) for other in others)
-        return [
-            Finding(position, verdict[0], 0.9, verdict[1])
-            for position, verdict in enumerate(verdicts)
-            if verdict
-        ]
+        return [Finding(position, *verdict) for position, verdict in enumerate(verdicts) if verdict]
 
     def file(self, note, topics):
         self._think()

@@ -18,7 +18,7 @@ class Conflicts(Endpoint):
     @extend_schema(parameters=[PageQuery], responses=page_of(ConflictSerializer))
     def get(self, request: Request) -> Response:
         """The open conflicts, newest first."""
-        conflicts = actions.open_conflicts(self.actor)
+        conflicts = actions.open_conflicts(self.actor).select_related("pinned_note", "new_note")
         return self.page(conflicts, ConflictSerializer, lambda some: _with_notes(self.actor, some))
 
 
@@ -42,6 +42,7 @@ def _with_notes(actor: Actor, conflicts: list[Conflict]) -> list[dict[str, Any]]
             "id": conflict.pk,
             "pinned_note": shown[conflict.pinned_note_id],
             "new_note": shown[conflict.new_note_id],
+            "clash": _clash(conflict),
             "kept": conflict.kept or None,
             "decided_by": conflict.decided_by,
             "message": "",
@@ -49,3 +50,8 @@ def _with_notes(actor: Actor, conflicts: list[Conflict]) -> list[dict[str, Any]]
         for conflict in conflicts
         if conflict.pinned_note_id in shown and conflict.new_note_id in shown
     ]
+
+
+def _clash(conflict: Conflict) -> dict[str, str] | None:
+    pinned, new = conflict.pinned_parts, conflict.new_parts
+    return {"pinned": pinned.clashing, "new": new.clashing} if pinned and new else None

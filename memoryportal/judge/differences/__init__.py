@@ -3,7 +3,7 @@
 It reads English and Turkish by rule, and numbers and identifiers in any language.
 """
 
-from memoryportal.judge.differences.checks import between, differ_in_notation_only
+from memoryportal.judge.differences.checks import adds_or_negates, between, differ_in_notation_only
 from memoryportal.judge.differences.pairs import Difference
 
-__all__ = ["Difference", "between", "differ_in_notation_only"]
+__all__ = ["Difference", "adds_or_negates", "between", "differ_in_notation_only"]

@@ -41,6 +41,11 @@ def differ_in_notation_only(first: str, second: str) -> bool:
     return is_plain and bool(ours) and (is_respelled or is_word_for_word) and not changed(a, b)
 
 
+def adds_or_negates(original: str, reworded: str) -> bool:
+    a, b = Statement(original), Statement(reworded)
+    return bool(lacking(b.content, a)) or len(a.negations) != len(b.negations)
+
+
 def _are_alike(a: Statement, b: Statement) -> bool:
     return changed(a, b) <= max(len(a.content), len(b.content), 2) / 2
 

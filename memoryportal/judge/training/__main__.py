@@ -12,7 +12,6 @@ from memoryportal.judge.comparer import Thresholds
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.embedder import Embedder
 from memoryportal.judge.minilm import MiniLM
-from memoryportal.judge.pairs import PairModel
 from memoryportal.judge.training import (
     comparing,
     corpus,
@@ -72,7 +71,8 @@ def _train_comparison(minilm: MiniLM, deberta: Deberta, options: argparse.Namesp
 
     log.info("Fitting the projection")
     features = vectors.Features(minilm, corpus.pair_texts(), options.cache)
-    pins = [pin for workspace in workspaces for pin in workspace]
+    # Search shares these vectors, and only the plain pins come with queries.
+    pins = [pin for workspace in workspaces for pin in workspace if pin.query]
     stored.write("projection", vectors.fit_projection(features, pins))
     projection = stored.read("projection")
     known = features.projected(projection)
@@ -82,7 +82,7 @@ def _train_comparison(minilm: MiniLM, deberta: Deberta, options: argparse.Namesp
         stored.write("pairs", comparing.train(deberta, frozen, lessons.course(workspaces, known)))
 
     log.info("Choosing thresholds")
-    trials = workspace_trial.run(PairModel(deberta, stored.read("pairs")), frozen, known)
+    trials = workspace_trial.run(comparing.reader(deberta, frozen, stored.read("pairs")), known)
     stored.write("thresholds", workspace_trial.choose_thresholds(trials))
     thresholds = Thresholds.from_tensors(stored.read("thresholds"))
 

@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 Lesson = TypeVar("Lesson")
 
 _RANK = 16
-_LESSONS_A_STEP = 24
+_LESSONS_A_STEP = 32
+# Lessons of like size go together, so that little is padding.
+_LESSONS_A_PART = 8
 _HEAD_RATE = 2e-4
 _WARM_UP_SHARE = 0.05
 _STEPS_A_REPORT = 25
@@ -29,6 +31,7 @@ def train(
     summed_loss: Callable[[Mapping[str, Tensor], Sequence[Lesson]], Tensor],
     *,
     rate: float,
+    size: Callable[[Lesson], int],
 ) -> dict[str, Tensor]:
     """`head` is fitted already, which keeps early gradients from undoing what the model knows."""
     adapter = _blank_adapter(layers)
@@ -47,7 +50,7 @@ def train(
 
     losses = []
     for number, step in enumerate(steps, 1):
-        results = in_parallel(learn, batches(step))
+        results = in_parallel(learn, batches(sorted(step, key=size)[::-1], _LESSONS_A_PART))
         for position, parameter in enumerate(parameters):
             parameter.grad = torch.stack([gradients[position] for _, gradients in results]).sum(0)
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)

@@ -13,6 +13,7 @@ import torch
 from memoryportal.judge import sources
 from memoryportal.judge.deberta import FROZEN_LAYERS, Deberta
 from memoryportal.judge.layers import Array, Packing
+from memoryportal.judge.training.deberta import AdaptedLayers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,6 +36,7 @@ class FrozenStates:
 
     def __init__(self, deberta: Deberta, cache: Path) -> None:
         self._deberta = deberta
+        self._layers = AdaptedLayers(deberta, FROZEN_LAYERS).speed_up()
         self._directory = cache / f"{sources.INFERENCE_MODEL.revision}-{FROZEN_LAYERS.stop}"
         self._directory.mkdir(parents=True, exist_ok=True)
 
@@ -43,7 +45,7 @@ class FrozenStates:
         texts = [self._deberta.tokenize(*one) for one in inputs]
         if missing := [text for text in texts if not self._path(text).exists()]:
             states, packing = self._deberta.embed(missing)
-            states = self._deberta.run(states, packing, FROZEN_LAYERS)
+            states = self._layers(states, packing, {}).numpy()
             for text, state in zip(missing, packing.split(states), strict=True):
                 self._store(text, state)
         stored = np.concatenate([np.load(self._path(text)) for text in texts])

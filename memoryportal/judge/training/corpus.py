@@ -3,14 +3,20 @@
 import json
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from memoryportal.judge import claims
 
 EXAMPLES = Path(__file__).parent / "examples"
 UNSEEN_WORKSPACE = "team"
 FOLDS = 5
-GROUPS = ("named", "generic", "unseen")
+GROUPS = ("named", "generic", "unseen", "files")
+# Whole teams are held out, since one file says the same thing more than once.
+HELD_OUT_TEAMS = frozenset(
+    {"a-rails-monolith", "b-quillon-vscode-lsp", "c-lodos-banka-spring-tr", "d-sonolith-pytorch"}
+)
 _GENERIC_WORKSPACES = ("plain", "crew")
 
 
@@ -25,14 +31,22 @@ class Pin:
     duplicate: list[str]
     query: str
     workspace: str
+    # For an item of a team's file: where it stands, and the words that each conflict breaks.
+    context: str = ""
+    broken: dict[str, str] = field(default_factory=dict)
+    from_a_file: bool = False
 
     @property
     def held_out(self) -> bool:
+        if self.from_a_file:
+            return self.workspace in HELD_OUT_TEAMS
         return self.workspace == UNSEEN_WORKSPACE or fold_of(self.pinned) == 0
 
     @property
     def group(self) -> str:
         """Figures are kept apart by group, since a proper name makes a pin easier to find."""
+        if self.from_a_file:
+            return "files"
         if self.workspace == UNSEEN_WORKSPACE:
             return "unseen"
         return "generic" if self.workspace in _GENERIC_WORKSPACES else "named"
@@ -67,7 +81,23 @@ def workspaces() -> dict[str, list[Pin]]:
     for path in sorted(EXAMPLES.glob("pairs/*.jsonl")):
         name = path.stem.rpartition("-")[0]
         pins[name] += [Pin(**row, workspace=name) for row in rows(path)]
+    for path in sorted(EXAMPLES.glob("teams/*.jsonl")):
+        pins[path.stem] = [_item_of_a_file(row, path.stem) for row in rows(path)]
     return dict(pins)
+
+
+def _item_of_a_file(row: dict[str, Any], team: str) -> Pin:
+    broken = {note: words for words, note in row.pop("conflict")}
+    context = claims.context_of(row.pop("section"), [row.pop("folder")])
+    return Pin(
+        **row,
+        conflict=list(broken),
+        query="",
+        workspace=team,
+        context=context,
+        broken=broken,
+        from_a_file=True,
+    )
 
 
 def training_workspaces() -> list[list[Pin]]:
@@ -86,7 +116,7 @@ def own_topics() -> list[OwnTopic]:
 
 def pair_texts() -> list[str]:
     pins = [pin for workspace in workspaces().values() for pin in workspace]
-    return [text for pin in pins for text in (pin.pinned, pin.query, *pin.notes)]
+    return [text for pin in pins for text in (pin.pinned, pin.query, *pin.notes) if text]
 
 
 def fold_of(text: str, folds: int = FOLDS) -> int:

@@ -6,7 +6,7 @@ relative positions, and it spends its dense layers on padding.
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -68,12 +68,12 @@ class TorchLayer(nn.Module):
 
 
 class AdaptedLayers:
-    """The top of a loaded model, through which gradients reach an adapter."""
+    """Layers of a loaded model, through which gradients reach an adapter."""
 
-    def __init__(self, deberta: Deberta) -> None:
+    def __init__(self, deberta: Deberta, numbers: range = ADAPTED_LAYERS) -> None:
         self._config, self._layers = deberta.config, {}
         self.dense: dict[str, Dense] = {}
-        for number in ADAPTED_LAYERS:
+        for number in numbers:
             weights = layer_weights(
                 deberta.checkpoint.read, number, self._config, deberta.positions
             )
@@ -83,10 +83,11 @@ class AdaptedLayers:
                 self.dense[f"{number}.{name}"] = Dense(weights.__getitem__, name)
                 setattr(layer, name, self.dense[f"{number}.{name}"])
 
-    def speed_up(self) -> None:
+    def speed_up(self) -> Self:
         if has_bfloat16():
             for dense in self.dense.values():
                 dense.halve_precision()
+        return self
 
     def __call__(self, frozen_states: Array, packing: Packing, adapter: Tensors) -> Tensor:
         states, layout = torch.as_tensor(frozen_states), tensors(layout_of(packing, self._config))

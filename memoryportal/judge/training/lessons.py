@@ -3,14 +3,22 @@
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from memoryportal.judge import claims
+from memoryportal.judge.claims import Span
+from memoryportal.judge.comparer import index_of
 from memoryportal.judge.pairs import Label, Pair
 from memoryportal.judge.ranking import Index
 from memoryportal.judge.training.corpus import Pin
 from memoryportal.judge.verdicts import Known
 
-_LESSON_COUNT = 11_400
+# Unpinned notes are read whole.
+_WHOLE_SHARE = 0.15
+_NEIGHBOUR_SHARE = 0.4
+# Pins say "never" more often than the notes that break them, which must not become a cue.
+_REVERSED_SHARE = 0.15
 _NEAREST = 3
 _JOINED_SHARE = 0.25
 _RENUMBERED_SHARE = 0.6
@@ -21,22 +29,74 @@ _NUMBER = re.compile("(?<![0-9])[1-9][0-9]*")
 class Lesson(NamedTuple):
     pair: Pair
     label: Label
+    # The examples say only that it is no conflict, and it may repeat this one claim.
+    may_repeat: bool = False
+
+    @property
+    def labels(self) -> set[Label]:
+        return {self.label, Label.DUPLICATE} if self.may_repeat else {self.label}
+
+    def size(self) -> int:
+        return sum(map(len, self.pair))
 
 
 def course(workspaces: Sequence[Sequence[Pin]], known: Mapping[str, Known]) -> list[Lesson]:
-    """Passes over the examples, each with other wordings and neighbours, in teaching order."""
+    """One pass over the examples, in teaching order."""
     chance = random.Random(0)
     lessons: list[Lesson] = []
-    while len(lessons) < _LESSON_COUNT:
-        one_pass: list[Lesson] = []
-        for pins in workspaces:
-            one_pass += _neighbours(pins, known, chance)
-            for pin in pins:
-                one_pass += _own_notes(pin, chance, vary=bool(lessons))
-                one_pass += _derived_notes(pin, chance)
-        chance.shuffle(one_pass)
-        lessons += one_pass
-    return lessons[:_LESSON_COUNT]
+    for pins in workspaces:
+        if pins[0].from_a_file:
+            lessons += _of_a_file(pins, known, chance)
+            continue
+        lessons += _neighbours(pins, known, chance)
+        for pin in pins:
+            lessons += _own_notes(pin, chance, vary=chance.random() < 0.3)
+            lessons += _derived_notes(pin, chance)
+    chance.shuffle(lessons)
+    return lessons
+
+
+def _of_a_file(
+    pins: Sequence[Pin], known: Mapping[str, Known], chance: random.Random
+) -> Iterator[Lesson]:
+    """Each note beside a claim of its own item, and beside one of a neighbour, which it suits."""
+    index = index_of([replace(known[pin.pinned], context=pin.context) for pin in pins])
+
+    def read(pin: Pin, spans: Sequence[Span]) -> str:
+        span = None if chance.random() < _WHOLE_SHARE else chance.choice(spans)
+        return claims.worded(pin.pinned, pin.context, span)
+
+    def harmless(pin: Pin, note: str, *, is_own: bool = False) -> Lesson:
+        spans = claims.of(pin.pinned)
+        parts = Index([pin.pinned[start:end] for start, end in spans], [None] * len(spans))
+        closest = spans[parts.nearest(note, None, 1)[0]]
+        first = read(pin, [closest, chance.choice(spans)])
+        return Lesson((first, note), Label.COMPATIBLE, not (is_own and pin.pinned in first))
+
+    for pin in pins:
+        for note in pin.conflict:
+            start, end = claim = _broken_claim(pin, note)
+            yield Lesson((read(pin, [claim]), note), Label.CONFLICT)
+            if chance.random() < _REVERSED_SHARE and pin.pinned.endswith("."):
+                reversed_pair = claims.worded(note, pin.context), pin.pinned[start:end]
+                yield Lesson(reversed_pair, Label.CONFLICT)
+        yield from (harmless(pin, note, is_own=True) for note in pin.compatible)
+        whole = claims.worded(pin.pinned, pin.context)
+        yield from (Lesson((whole, note), Label.DUPLICATE) for note in pin.duplicate)
+        for note in (pin.pinned, *pin.notes):
+            if chance.random() < _NEIGHBOUR_SHARE:
+                bearing = index.bearing(claims.searchable(note), known[note].vector)
+                nearest = [pins[at] for at in (-bearing).argsort(kind="stable")]
+                # A file may state a rule twice, and a conflict then breaks the closest item too.
+                others = [other for other in nearest if other is not pin][note in pin.broken :]
+                yield harmless(chance.choice(others[: _NEAREST + 1]), note)
+
+
+def _broken_claim(pin: Pin, note: str) -> Span:
+    start = pin.pinned.index(pin.broken[note])
+    end = start + len(pin.broken[note])
+    touched = [span for span in claims.of(pin.pinned) if span[0] < end and start < span[1]]
+    return touched[0][0], touched[-1][1]
 
 
 def _neighbours(

@@ -8,44 +8,46 @@ from torch.nn import functional
 
 from memoryportal.judge.deberta import Deberta
 from memoryportal.judge.layers import Array, apply_head
-from memoryportal.judge.listener import Listener, Score, remarks
+from memoryportal.judge.tags import Score, Tagged, hearing, revised
 from memoryportal.judge.training import adapter
 from memoryportal.judge.training.compute import FrozenStates, batches, in_parallel
-from memoryportal.judge.training.deberta import AdaptedLayers
+from memoryportal.judge.training.deberta import AdaptedLayers, tensors
 from memoryportal.judge.training.figures import Figure, share
-from memoryportal.judge.training.messages import Example
+from memoryportal.judge.training.messages import TAGS, Example
 from memoryportal.judge.verdicts import Remark
 
 _LESSONS_FOR_FIRST_HEAD = 900
 _FLAGS = {Score.SHARED: "S", Score.PERMANENT: "!", Score.SENSITIVE: "*"}
 _EDGE_WEIGHT = 0.2
 _FLAG_WEIGHT = 0.5
+_TAG_WEIGHT = 0.1
 # In missed notes.
 _COST_OF_JUNK = 3
 
-Heard = list[tuple[Example, list[Remark]]]
+Heard = list[tuple[Example, tuple[Tagged, Tagged]]]
 
 
 def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Example]) -> dict[str, Tensor]:
-    layers = AdaptedLayers(deberta)
-    layers.speed_up()
+    layers = AdaptedLayers(deberta).speed_up()
 
     def summed_loss(weights: Mapping[str, Tensor], batch: Sequence[Example]) -> Tensor:
         states = layers(*frozen.of([(example.text,) for example in batch]), weights)
         return _loss(apply_head(states, weights), *_targets(deberta, batch))
 
     head = _first_head(deberta, layers, frozen, lessons[:_LESSONS_FOR_FIRST_HEAD])
-    return adapter.train(layers, head, lessons, summed_loss, rate=1e-3)
+    return adapter.train(layers, head, lessons, summed_loss, rate=1e-3, size=lambda e: len(e.text))
 
 
 def hear(
     deberta: Deberta, frozen: FrozenStates, weights: Mapping[str, Array], asked: Sequence[Example]
 ) -> Heard:
+    layers, trained = AdaptedLayers(deberta).speed_up(), tensors(weights)
+
     def hear_batch(batch: Sequence[Example]) -> Heard:
         states, packing = frozen.of([(example.text,) for example in batch])
-        scores = packing.split(Listener(deberta, weights).finish(states, packing))
+        scores = packing.split(apply_head(layers(states, packing, trained), trained).numpy())
         return [
-            (e, list(remarks(e.text, deberta.locate_tokens(e.text)[1], own)))
+            (e, Tagged(e.text, deberta.locate_tokens(e.text)[1], own).cut_at(e.start))
             for e, own in zip(batch, scores, strict=True)
         ]
 
@@ -68,6 +70,9 @@ def figures(heard: Heard, least: float) -> Iterator[Figure]:
     yield share("recall", (bool(kept) for e, kept in outcomes if _deserves_a_note(e)))
     for why in sorted({example.why for example, _ in outcomes}):
         yield share(f"  {why}: gave a note", (bool(k) for e, k in outcomes if e.why == why))
+    for why in sorted({example.why for example, _ in heard if example.before}):
+        after = [(e, said) for e, said in heard if e.why == why and e.before]
+        yield share(f"  {why}: the earlier words followed", (_is_followed(*each) for each in after))
     single = [(e, e.marks[0], kept[0]) for e, kept in outcomes if len(e.marks) == len(kept) == 1]
     yield share("instruction or fact", (r.is_instruction == ("I" in m.flags) for _, m, r in single))
     yield share("personal taken as shared", (r.shared for _, m, r in single if "P" in m.flags))
@@ -80,8 +85,22 @@ def _deserves_a_note(example: Example) -> bool:
     return any("I" in mark.flags or "*" not in mark.flags for mark in example.marks)
 
 
-def _kept(said: list[Remark], least: float) -> list[Remark]:
-    return [remark for remark in said if remark.certainty >= least and remark.may_be_kept]
+def _kept(said: tuple[Tagged, Tagged], least: float) -> list[Remark]:
+    return [remark for remark in hearing(*said, least).remarks if remark.may_be_kept]
+
+
+def _is_followed(example: Example, said: tuple[Tagged, Tagged]) -> bool:
+    """Whether the earlier words end up withdrawn, amended or untouched, as they should."""
+    before, heard = said[0].text, hearing(*said, 0.5)
+    left, gone, new = (
+        revised(*said) if heard.takes_back else before,
+        example.tagged("G"),
+        example.tagged("W"),
+    )
+    if not new:
+        return left == ("" if gone else before)
+    words = example.text[new.start : new.end]
+    return words in left and not (gone and before[gone.start : gone.end] in left.replace(words, ""))
 
 
 def _targets(deberta: Deberta, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
@@ -94,17 +113,21 @@ def _targets(deberta: Deberta, batch: Sequence[Example]) -> tuple[Tensor, Tensor
         weight[:, : Score.STARTS] = 1 / len(offsets)
         weight[:, [Score.STARTS, Score.ENDS]] = _EDGE_WEIGHT
         weight[:, Score.SENSITIVE] = _FLAG_WEIGHT / len(offsets)
-        for start, end, flags in example.marks:
+        weight[:, Score.SUBJECT :] = _TAG_WEIGHT
+        for start, end, flags in example.all_marks:
             inside = [
                 at for at, (left, right) in enumerate(offsets) if start < right and left < end
             ]
+            if flags in TAGS:
+                answer[inside, TAGS[flags]] = 1
+                continue
             answer[inside, Score.NOTHING] = 0
             answer[inside, Score.INSTRUCTION if "I" in flags else Score.FACT] = 1
             answer[inside[0], Score.STARTS] = answer[inside[-1], Score.ENDS] = 1
             answer[inside, Score.TO_REMEMBER] = float(example.why == "asked")
             for score, flag in _FLAGS.items():
                 answer[inside, score] = float(flag in flags)
-            weight[inside, Score.SHARED :] = _FLAG_WEIGHT / len(inside)
+            weight[inside, Score.SHARED : Score.SUBJECT] = _FLAG_WEIGHT / len(inside)
         answers.append(answer)
         weights.append(weight)
     return torch.cat(answers), torch.cat(weights)

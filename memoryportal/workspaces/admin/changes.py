@@ -57,7 +57,9 @@ class ChangeAdmin(PortalAdmin[Change]):
     search_fields = ["name"]
 
     def visible(self, actor: Actor) -> QuerySet[Change]:
-        seen = ~Q(subject=PROJECT) | Q(subject_id__in=[each.pk for each in actor.all_projects])
+        projects = [each.pk for each in actor.all_projects]
+        seen = ~Q(subject=PROJECT) | Q(subject_id__in=projects)
+        seen &= Q(project=None) | Q(project__in=projects)
         return actor.workspace.changes.filter(seen).select_related("member__user")
 
     def changelist_view(
