@@ -81,7 +81,7 @@ class Index:
         return similarity + _WORD_WEIGHT * coverage
 
     def bearing(self, text: str, vector: Vector | None, least: float = -np.inf) -> Vector:
-        """How likely each note is to bear on this one. Minus infinity if less close than `least`."""
+        """How likely each note bears on this one. Minus infinity if less close than `least`."""
         coverage, similarity = self._signals(text, vector)
         lengths = self._lexicon.lengths(self._positions()) + 1
         damping = 1 + _LENGTH_WEIGHT * (lengths / lengths.mean() - 1) if len(lengths) else 1

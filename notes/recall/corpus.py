@@ -96,7 +96,7 @@ class CorpusWithArchive(Corpus):
 
 
 class JudgedCorpus(Corpus):
-    """What the worker compares: a note without its rationale, and also those that a person put away."""
+    """What the worker compares: notes without rationales, and those that a person put away."""
 
     def words_of(self, row: Any) -> str:
         return searchable(row.text, row.section.rpartition(SEPARATOR)[2])

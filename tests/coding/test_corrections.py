@@ -1,4 +1,4 @@
-"""From a correction in the real Claude Code to the next session, with the real worker and models."""
+"""From a correction in the real Claude Code to the next session, with the real models."""
 
 import pytest
 

@@ -31,3 +31,11 @@ def test_pasted_parts_are_left_out(message, read):
 )
 def test_words_become_a_sentence(words, sentence):
     assert prose.as_sentence(words) == sentence
+
+
+@pytest.mark.parametrize(
+    "text", ["One sentence. " * 99 + "End.", "x" * 999, "一句话。" * 300], ids=len
+)
+def test_passages_lose_nothing_and_none_is_too_long(text):
+    found = prose.passages(text, 100)
+    assert "".join(found).replace(" ", "") == text.replace(" ", "") and max(map(len, found)) <= 100
