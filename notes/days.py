@@ -23,7 +23,7 @@ _COUNTS = (
     "one two three four five six seven eight nine ten bir iki uc dort bes alti yedi sekiz dokuz on"
 )
 COUNT = rf"(?P<count>\d\d?|{'|'.join(_COUNTS.split())})"
-CLOCK = r"\d\d?[:.]\d\d(?![.\d])(?: ?[ap]m)?|\d\d? ?[ap]m|noon|midnight"
+CLOCK = r"\d\d?[:.]\d\d(?!\.?\d)(?: ?[ap]m)?|\d\d? ?[ap]m|noon|midnight"
 NUMBER = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? 20\d\d)?"
 DATE = (
@@ -41,6 +41,8 @@ WHEN = (
     rf"|(?P<month>{MONTH}{_YEAR})"
     r"|(?:(?<=through )|(?<=end of )|(?=20\d\d (?:yil|son)))(?P<year>20\d\d))"
 )
+# The library does not know these.
+_SHORTER = {"tues": "tue", "thurs": "thu"}
 _TURKISH = r"oca|sub|mart|nis|mayi|haz|tem(?!b)|agu|eyl|eki|kas|ara|paz|sal|car|per|cum"
 
 
@@ -61,7 +63,7 @@ def _last_day(parts: Mapping[str, str], today: date) -> date | None:
     if period := parts.get("period") or parts.get("only") or parts.get("short"):
         return _end_of(_UNITS.get(period, period), parts, today)
     if "weekday" in parts:
-        day = _date_of(parts["weekday"], today)
+        day = _date_of(_SHORTER.get(parts["weekday"], parts["weekday"]), today)
         # "Next Friday" is that of next week. Where it could be this week's, late does less harm.
         is_this_week = day and day <= today + relativedelta(weekday=SU)
         return day and day + timedelta(weeks=bool("next" in parts and is_this_week))
@@ -90,6 +92,8 @@ def _last_day(parts: Mapping[str, str], today: date) -> date | None:
 
 
 def _count(word: str) -> int:
+    if word == "another":
+        return 1
     return int(word) if word.isdigit() else _COUNTS.split().index(word) % 10 + 1
 
 

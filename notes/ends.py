@@ -18,7 +18,7 @@ FURTHEST = timedelta(days=5 * 366)
 _AT = (
     rf"(?:and including |after )?(?:(?P<clock>{CLOCK})(?: utc| cet)? (?:on )?|eod (?=\w))?(?:the )?"
     rf"(?:(?P<whole>end of )|(?P<middle>mid[- ]|middle of |early |first week of ))?{WHEN}"
-    rf"(?:,? (?:at )?(?P<clock_after>{CLOCK}))?(?![\w'/-])"
+    rf"(?:(?:,? (?:at )?|(?<=\d)t)(?P<clock_after>{CLOCK}))?(?![\w'/-])"
 )
 _AT_IN_TURKISH = (
     rf"\b{WHEN}(?:'?n?[iu]n)?(?: (?P<whole>(?:ayinin |ayi |yili )?(?:sonu|bitimi))"
@@ -47,6 +47,7 @@ _ENDINGS = [
     rf" {PERIOD}\b(?!')",
     r"\b(?:(?:just |only )?for |only |(?=\w+ only))(?P<near>today|tonight|tomorrow)\b(?!')",
     rf"\b(?:for|over) (?:the next |another |(?=\w+ more )){COUNT} (?:more )?{PERIOD}s?\b",
+    rf"\bfor (?P<count>another) {PERIOD}\b",
     rf"{_AT_IN_TURKISH}{_KADAR}",
     rf"{_AT_IN_TURKISH}'?[dt][ae]n (?:sonra|itibaren) (?:gecersiz|gecerli degil)",
     rf"\b(?:bitis|son gun|son gecerlilik)(?: tarihi)?: (?P<date>{DATE})",
@@ -130,8 +131,8 @@ def end_in(text: str, *, now: datetime, zone: ZoneInfo) -> datetime | None:
         found = _named_groups(_ENDINGS_OF_THE_PASSING, said)
     if not found or any(map(_NO_END.search, sentences)):
         return None
-    days = [parts.get("date", "") for parts in found]
-    if not all(days) and any(map(_HABIT.search, sentences)):
+    days = [parts.get("date") or parts.get("month", "") for parts in found]
+    if not (all(days) or re.match(_UNTIL, said)) and any(map(_HABIT.search, sentences)):
         return None
     if not any(re.search(r"20\d\d", day) for day in days) and any(map(_YEARLY.search, sentences)):
         return None

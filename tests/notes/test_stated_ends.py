@@ -56,6 +56,10 @@ LAST_DAYS = {
     "Önümüzdeki üç gün staging kapalı.": "01-17",
     "Haftaya salıya kadar yanıtları İngilizce yaz.": "01-20",
     "Yarına kadar testleri atla.": "01-15",
+    "No deploys until Thurs.": "01-15",
+    "Keep the old endpoint for another month.": "02-14",
+    "Until Friday, run the full suite daily.": "01-16",
+    "Ocak ayı sonuna kadar her gün yedek al.": "01-31",
 }
 NO_END = [
     "The certificate is valid until 6 August 2026.",
@@ -106,7 +110,13 @@ def test_the_day_that_is_named_is_the_last(text, last_day):
 
 @pytest.mark.parametrize(
     "text",
-    ["Locked until Friday at 5pm.", "Locked until 17:00 on Friday", "Cuma 17:00'ye kadar kilitli"],
+    [
+        "Locked until Friday at 5pm.",
+        "Locked until 17:00 on Friday",
+        "Locked until 2026-01-16 17:00.",
+        "Locked until 2026-01-16T17:00",
+        "Cuma 17:00'ye kadar kilitli",
+    ],
 )
 def test_a_time_of_day_counts(text):
     assert end_in(text, now=NOW, zone=ZONE) == datetime(2026, 1, 16, 17, tzinfo=ZONE)
