@@ -28,7 +28,7 @@ NUMBER = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? 20\d\d)?"
 DATE = (
     rf"(?:{NUMBER} (?:of )?{MONTH}{_YEAR}|{MONTH}\.? (?:the )?{NUMBER}(?!\d){_YEAR}"
-    r"|20\d\d-\d\d-\d\d|\d\d?[./]\d\d?[./]20\d\d)"
+    r"|20\d\d-\d\d-\d\d|\d\d?[./]\d\d?[./]20\d\d|(?:1[0-2]|0?[1-9])/(?:1[3-9]|2\d|3[01])\b)"
 )
 _FEASTS = {"new year": "1 jan", "yilbasi": "31 dec", "christmas": "25 dec", "yeni yil": "1 jan"}
 WHEN = (
@@ -136,7 +136,7 @@ def _parse(words: str, after: date) -> datetime | None:
     options = {
         "PREFER_DATES_FROM": "future",
         "RELATIVE_BASE": datetime.combine(after, time(23, 59)),
-        "DATE_ORDER": "YMD" if "-" in words else "DMY",
+        "DATE_ORDER": "YMD" if "-" in words else "MDY" if words.count("/") == 1 else "DMY",
         "PARSERS": ["absolute-time"],
     }
     at: datetime | None = dateparser.parse(spelled, languages=[language], settings=options)

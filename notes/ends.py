@@ -22,7 +22,7 @@ _AT = (
 )
 _AT_IN_TURKISH = (
     rf"\b{WHEN}(?:'?n?[iu]n)?(?: (?P<whole>(?:ayinin |ayi |yili )?(?:sonu|bitimi))"
-    r"| (?P<middle>ortasi|ilk haftasi)| (?:gunu|aksami|sabahi|gecesi|tarihi|ayi|basi))?"
+    r"| (?P<middle>ortasi|ilk haftasi)| (?:gunu|aksami|sabahi|ogle[ni]?|gecesi|tarihi|ayi|basi))?"
     rf"(?: (?:saat )?(?P<clock>{CLOCK}))?"
 )
 _UNTIL = (
@@ -48,6 +48,7 @@ _ENDINGS = [
     r"\b(?:(?:just |only )?for |only |(?=\w+ only))(?P<near>today|tonight|tomorrow)\b(?!')",
     rf"\b(?:for|over) (?:the next |another |(?=\w+ more )){COUNT} (?:more )?{PERIOD}s?\b",
     rf"\bfor (?P<count>another) {PERIOD}\b",
+    rf"\b(?:ignore|disregard|delete|drop|remove) this(?: \w+)? in {COUNT} {PERIOD}s?\b",
     rf"{_AT_IN_TURKISH}{_KADAR}",
     rf"{_AT_IN_TURKISH}'?[dt][ae]n (?:sonra|itibaren) (?:gecersiz|gecerli degil)",
     rf"\b(?:bitis|son gun|son gecerlilik)(?: tarihi)?: (?P<date>{DATE})",
@@ -63,6 +64,7 @@ _ENDINGS_OF_THE_PASSING = [
     rf"(?: on| at)? {_AT}",
     rf"\b(?:during|throughout|(?:for )?all of) (?P<whole>)(?P<month>{MONTH}(?: 20\d\d)?)\b",
     rf"\bthis {PERIOD}\b(?!')",
+    rf"\bson gunu (?P<date>{DATE})",
     rf"\b(?:{DATE}|{NUMBER}){_DASH}(?P<date>{DATE})",
     rf"{_AT_IN_TURKISH}(?:'?n?[dt][ae]| itibari?yla)? (?:bit(?:iyor|er|ecek)|sona er|sonlan|dol[ua]"
     r"|kalk[ia]|don(?:uyor|ecek)|yeniden (?:basl|acil))",
@@ -71,7 +73,8 @@ _ENDINGS_OF_THE_PASSING = [
 ]
 _PASSING = re.compile(
     r"\b(?:temporar|for now|meanwhile|meantime|until then|freeze|frozen|paused|on hold|embargo"
-    r"|trial|waiver|exception|promo|discount|campaign|on (?:\w+ )?leave|away|on holiday|on vacation"
+    r"|trial|waiver|exception|exemption|promo|discount|campaign"
+    r"|on (?:\w+ )?leave|away|on holiday|on vacation"
     r"|out of (?:the )?office|ooo\b|is (?:off|out|down)\b|closed|acting|read-only|on.call"
     r"|cover(?:s|ing) |suspended|booked"
     r"|gecici|simdilik|zamana kadar|donene kadar|dondur|durdur|askida|deneme|muafiyet|istisna"
@@ -86,6 +89,7 @@ _DOCUMENT = (
 _NO_END = re.compile(
     r"\b(?:(?:was|were|had|used to)\b[^,;.:]* (?:until|till|through|from|between)|we used"
     r"|(?<!until )(?<!till )then|after (?:that|which|this date)|afterwards|thereafter"
+    r"|forget|unutma\w*|kacirma\w*"
     r"|(?:ha(?:ve|s)|gives? \w+) until|(?:ondan|tarihten|daha) sonra|sonrasinda|ardindan"
     rf"|teslim|en gec|yeterli|vakti|gecen {MONTH}\w*|bugune kadar|through may(?! \d))\b"
     rf"|{_DOCUMENT}[^,;.]* (?:valid|runs|gecerli|suruyor)"
@@ -93,6 +97,11 @@ _NO_END = re.compile(
     rf"|\b(?:{WEEKDAY}(?: \S+)?|from {MONTH}) (?:until|till|through|thru) (?:{WEEKDAY}|{MONTH})"
     rf"|(?<!\d )\b(?:{WEEKDAY}|{MONTH})'?[dt][ae]n "
     r"|(?:kadar|arasi\w*) .*(?:yordu|misti|mustu|(?<!ayril)(?<=[^\W\d]{2})[dt][iu]k?)[.!]?$"
+)
+# What follows the end is no news, so nothing is lost with the note.
+_AS_BEFORE = re.compile(
+    r"\b(?:then|after (?:that|which)|afterwards|(?:ondan |daha )?sonra(?:sinda)?|ardindan)\b[^.;]*"
+    r"\b(?:as (?:usual|normal|before)|back to|reverts?|this note|bu not|eski(?:si gibi| hal))"
 )
 # With these, a weekday or the end of a month comes round again.
 _HABIT = re.compile(
@@ -129,7 +138,7 @@ def end_in(text: str, *, now: datetime, zone: ZoneInfo) -> datetime | None:
     found = _named_groups(_ENDINGS, said)
     if not found and any(map(_PASSING.search, sentences)):
         found = _named_groups(_ENDINGS_OF_THE_PASSING, said)
-    if not found or any(map(_NO_END.search, sentences)):
+    if not found or any(_NO_END.search(_AS_BEFORE.sub("", each)) for each in sentences):
         return None
     days = [parts.get("date") or parts.get("month", "") for parts in found]
     if not (all(days) or re.match(_UNTIL, said)) and any(map(_HABIT.search, sentences)):
