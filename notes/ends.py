@@ -89,7 +89,8 @@ _DOCUMENT = (
 _NO_END = re.compile(
     r"\b(?:(?:was|were|had|used to)\b[^,;.:]* (?:until|till|through|from|between)|we used"
     r"|(?<!until )(?<!till )then|after (?:that|which|this date)|afterwards|thereafter"
-    r"|forget|unutma\w*|kacirma\w*"
+    r"|(?:ran|lasted|stayed|remained|went|took|continued|waited) (?:\w+ )?(?:until|till|through)"
+    r"|last year|gecen (?:yil|sene)\w*|forget|unutma\w*|kacirma\w*"
     r"|(?:ha(?:ve|s)|gives? \w+) until|(?:ondan|tarihten|daha) sonra|sonrasinda|ardindan"
     rf"|teslim|en gec|yeterli|vakti|gecen {MONTH}\w*|bugune kadar|through may(?! \d))\b"
     rf"|{_DOCUMENT}[^,;.]* (?:valid|runs|gecerli|suruyor)"

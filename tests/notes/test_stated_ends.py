@@ -68,6 +68,8 @@ NO_END = [
     "The certificate is valid until 6 August 2026.",
     "The domain expires on 6 August 2026.",
     "Route design questions through May.",
+    "The freeze ran until 20 January and caused three incidents.",
+    "The outage lasted until Friday, so we added a second region.",
     "Don't forget to renew the domain before 9 February.",
     "Alan adını 9 Şubat'tan önce yenilemeyi unutma.",
     "Every trial ends in 14 days.",
