@@ -1,5 +1,6 @@
 """Find the notes that a note contradicts or repeats."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeAlias
@@ -24,14 +25,16 @@ class Reach:
     least_share_of_closest: float
     most_claims: int = 0
     """With any, pins are read claim by claim, until so many have been."""
+    doubt: float = 0
+    """Taken off the log-odds of a conflict, times the share by which a note is less close."""
 
 
 # Of being a duplicate or a conflict, where the model cannot say which.
 RELATED = 0.9
 QUICK = Reach(3, 0.6)
-THOROUGH = Reach(MOST_READ, 0.45, 16)
+THOROUGH = Reach(MOST_READ, 0.6, 16, doubt=3)
 # Many notes may contradict one new pin, and a copy of the pin among them must not hide those.
-FROM_A_PIN = Reach(MOST_READ, 0.25, 2 * MOST_READ)
+FROM_A_PIN = Reach(MOST_READ, 0.25, 2 * MOST_READ, doubt=1.5)
 # Of a pin's length. A shorter note cannot say all that it says.
 _SHORTEST_PARAPHRASE = 0.6
 
@@ -80,7 +83,8 @@ def read_closest(
     if closeness is None:
         closeness = index_of(others).bearing(claims.searchable(note.text), note.vector)
     ranked: list[int] = np.argsort(-closeness, kind="stable")[: reach.count].tolist()
-    least = reach.least_share_of_closest * closeness[ranked[0]]
+    closest = float(closeness[ranked[0]])
+    least = reach.least_share_of_closest * closest
     positions = ranked[:1] + [position for position in ranked[1:] if closeness[position] >= least]
 
     asked: list[tuple[int, Span | None]] = []
@@ -95,7 +99,8 @@ def read_closest(
     rows: dict[int, dict[Span | None, list[float]]] = {}
     for (position, part), row in zip(asked, _probabilities(logits, pairs), strict=True):
         rows.setdefault(position, {})[part] = row
-    return [_reading(position, by_part) for position, by_part in rows.items()]
+    shares = {at: float(closeness[at]) / closest if closest > 0 else 1.0 for at in rows}
+    return [_reading(at, rows[at], reach.doubt * (1 - shares[at])) for at in rows]
 
 
 def pin_first(note: Known, other: Known, note_is_pinned: bool) -> tuple[Known, Known]:
@@ -151,12 +156,14 @@ def _parts_to_read(pin: str, note: str) -> list[Span | None]:
     return [*parts, None] if len(note) >= _SHORTEST_PARAPHRASE * len(pin) else parts
 
 
-def _reading(position: int, rows: Mapping[Span | None, list[float]]) -> Reading:
+def _reading(position: int, rows: Mapping[Span | None, list[float]], doubt: float) -> Reading:
     """One contradicted claim is a conflict, but a paraphrase must repeat the whole."""
     parts = [part for part in rows if part]
     claim = max(parts, key=lambda part: rows[part][Label.CONFLICT]) if parts else None
     duplicate = rows[None][Label.DUPLICATE] if None in rows else 0.0
-    return Reading(position, rows[claim][Label.CONFLICT], duplicate, claim)
+    conflict = rows[claim][Label.CONFLICT]
+    doubted = conflict / (conflict + (1 - conflict) * math.exp(doubt))
+    return Reading(position, doubted, duplicate, claim)
 
 
 def _probabilities(logits: Logits, pairs: Sequence[Pair]) -> list[list[float]]:

@@ -28,6 +28,15 @@ def test_a_note_far_behind_the_closest_is_not_read():
     assert pairs_read([at(0.2, "far"), at(0.9, "near")], Reach(8, 0.5)) == [("near", "note")]
 
 
+def test_a_note_further_off_takes_more_evidence_of_a_conflict():
+    def logits(pairs):
+        return np.array([[-9, 0, 0]] * len(pairs), dtype=float)
+
+    others = [at(0.9, "near"), at(0.6, "further")]
+    readings = read_closest(logits, at(1, "note"), others, Reach(8, 0.5, doubt=3))
+    assert [round(reading.conflict, 2) for reading in readings] == [0.5, 0.27]
+
+
 def test_the_closest_is_read_however_far_it_is():
     assert pairs_read([at(-0.3, "far")], Reach(8, 0.5)) == [("far", "note")]
 

@@ -21,7 +21,7 @@ def test_no_workspace_repeats_a_pin():
 def test_the_course_is_repeatable_and_holds_no_held_out_pin():
     workspaces = [pins[:20] for pins in corpus.training_workspaces()]
     known = {text: Known(text, np.ones(1, dtype=np.float32)) for text in corpus.pair_texts()}
-    course = lessons.course(workspaces, known)
+    courses = lessons.courses(workspaces, known)
     held_out = {p.pinned for pins in corpus.workspaces().values() for p in pins if p.held_out}
-    assert held_out.isdisjoint(text for lesson in course for text in lesson.pair)
-    assert course == lessons.course(workspaces, known)
+    assert held_out.isdisjoint(text for each in courses for lesson in each for text in lesson.pair)
+    assert courses == lessons.courses(workspaces, known)

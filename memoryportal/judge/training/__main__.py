@@ -79,7 +79,9 @@ def _train_comparison(minilm: MiniLM, deberta: Deberta, options: argparse.Namesp
 
     if not options.keep_adapter:
         log.info("Training the adapter for pairs")
-        stored.write("pairs", comparing.train(deberta, frozen, lessons.course(workspaces, known)))
+        first, second = lessons.courses(workspaces, known)
+        halfway = comparing.train(deberta, frozen, first)
+        stored.write("pairs", comparing.train(deberta, frozen, second, halfway))
 
     log.info("Choosing thresholds")
     trials = workspace_trial.run(comparing.reader(deberta, frozen, stored.read("pairs")), known)

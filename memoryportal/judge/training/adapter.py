@@ -33,8 +33,12 @@ def train(
     rate: float,
     size: Callable[[Lesson], int],
 ) -> dict[str, Tensor]:
-    """`head` is fitted already, which keeps early gradients from undoing what the model knows."""
-    adapter = _blank_adapter(layers)
+    """`head` is fitted already, which keeps early gradients from undoing what the model knows.
+
+    If it comes with an adapter, training goes on from that one.
+    """
+    adapter = {name: head.get(name, new).float() for name, new in _blank_adapter(layers).items()}
+    head = {name: weight for name, weight in head.items() if name not in adapter}
     groups = [
         {"params": list(adapter.values()), "lr": rate},
         {"params": [head["head"], head["bias"]], "lr": _HEAD_RATE},

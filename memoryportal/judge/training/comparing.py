@@ -20,7 +20,12 @@ _HEAD_STRENGTH = 0.003
 _LABEL_SMOOTHING = 0.02
 
 
-def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Lesson]) -> dict[str, Tensor]:
+def train(
+    deberta: Deberta,
+    frozen: FrozenStates,
+    lessons: Sequence[Lesson],
+    start: dict[str, Tensor] | None = None,
+) -> dict[str, Tensor]:
     layers = AdaptedLayers(deberta).speed_up()
 
     def features(batch: Sequence[Lesson], weights: Mapping[str, Tensor] | None = None) -> Tensor:
@@ -33,10 +38,11 @@ def train(deberta: Deberta, frozen: FrozenStates, lessons: Sequence[Lesson]) -> 
         loss: Tensor = torch.lerp(losses, -logs.mean(-1), _LABEL_SMOOTHING).sum()
         return loss
 
-    first = lessons[:_LESSONS_FOR_FIRST_HEAD]
-    first_features = torch.cat(in_parallel(features, batches(first)))
-    head = fit_standardised(first_features, [lesson.label for lesson in first], _HEAD_STRENGTH)
-    return adapter.train(layers, head, lessons, summed_loss, rate=7e-4, size=Lesson.size)
+    if not start:
+        first = lessons[:_LESSONS_FOR_FIRST_HEAD]
+        first_features = torch.cat(in_parallel(features, batches(first)))
+        start = fit_standardised(first_features, [lesson.label for lesson in first], _HEAD_STRENGTH)
+    return adapter.train(layers, start, lessons, summed_loss, rate=7e-4, size=Lesson.size)
 
 
 def reader(deberta: Deberta, frozen: FrozenStates, weights: Mapping[str, Array]) -> Logits:

@@ -12,10 +12,11 @@ from memoryportal.judge import claims
 EXAMPLES = Path(__file__).parent / "examples"
 UNSEEN_WORKSPACE = "team"
 FOLDS = 5
-GROUPS = ("named", "generic", "unseen", "files")
+GROUPS = ("named", "generic", "unseen", "files", "terse files")
 # Whole teams are held out, since one file says the same thing more than once.
 HELD_OUT_TEAMS = frozenset(
     {"a-rails-monolith", "b-quillon-vscode-lsp", "c-lodos-banka-spring-tr", "d-sonolith-pytorch"}
+    | {"n-electron-editor", "o-php-forum"}
 )
 _GENERIC_WORKSPACES = ("plain", "crew")
 
@@ -35,6 +36,7 @@ class Pin:
     context: str = ""
     broken: dict[str, str] = field(default_factory=dict)
     from_a_file: bool = False
+    is_terse: bool = False
 
     @property
     def held_out(self) -> bool:
@@ -46,7 +48,7 @@ class Pin:
     def group(self) -> str:
         """Figures are kept apart by group, since a proper name makes a pin easier to find."""
         if self.from_a_file:
-            return "files"
+            return "terse files" if self.is_terse else "files"
         if self.workspace == UNSEEN_WORKSPACE:
             return "unseen"
         return "generic" if self.workspace in _GENERIC_WORKSPACES else "named"
@@ -81,22 +83,23 @@ def workspaces() -> dict[str, list[Pin]]:
     for path in sorted(EXAMPLES.glob("pairs/*.jsonl")):
         name = path.stem.rpartition("-")[0]
         pins[name] += [Pin(**row, workspace=name) for row in rows(path)]
-    for path in sorted(EXAMPLES.glob("teams/*.jsonl")):
-        pins[path.stem] = [_item_of_a_file(row, path.stem) for row in rows(path)]
+    for path in sorted(EXAMPLES.glob("teams/**/*.jsonl")):
+        pins[path.stem] = [_item_of_a_file(row, path) for row in rows(path)]
     return dict(pins)
 
 
-def _item_of_a_file(row: dict[str, Any], team: str) -> Pin:
+def _item_of_a_file(row: dict[str, Any], path: Path) -> Pin:
     broken = {note: words for words, note in row.pop("conflict")}
     context = claims.context_of(row.pop("section"), [row.pop("folder")])
     return Pin(
         **row,
         conflict=list(broken),
         query="",
-        workspace=team,
+        workspace=path.stem,
         context=context,
         broken=broken,
         from_a_file=True,
+        is_terse=path.parent.name == "terse",
     )
 
 

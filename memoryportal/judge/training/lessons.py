@@ -19,6 +19,7 @@ _WHOLE_SHARE = 0.15
 _NEIGHBOUR_SHARE = 0.4
 # Pins say "never" more often than the notes that break them, which must not become a cue.
 _REVERSED_SHARE = 0.15
+_REPEATED_SHARE = 0.3
 _NEAREST = 3
 _JOINED_SHARE = 0.25
 _RENUMBERED_SHARE = 0.6
@@ -40,9 +41,21 @@ class Lesson(NamedTuple):
         return sum(map(len, self.pair))
 
 
-def course(workspaces: Sequence[Sequence[Pin]], known: Mapping[str, Known]) -> list[Lesson]:
+def courses(workspaces: Sequence[Sequence[Pin]], known: Mapping[str, Known]) -> list[list[Lesson]]:
+    """Terse items, which are most of real files, come last, with a share of the rest again."""
+    terse = [pins for pins in workspaces if pins[0].is_terse]
+    rest = [pins for pins in workspaces if not pins[0].is_terse]
+    again = course(rest, known, seed=1)
+    second = course(terse, known) + again[: int(_REPEATED_SHARE * len(again))]
+    random.Random(0).shuffle(second)
+    return [course(rest, known), second]
+
+
+def course(
+    workspaces: Sequence[Sequence[Pin]], known: Mapping[str, Known], seed: int = 0
+) -> list[Lesson]:
     """One pass over the examples, in teaching order."""
-    chance = random.Random(0)
+    chance = random.Random(seed)
     lessons: list[Lesson] = []
     for pins in workspaces:
         if pins[0].from_a_file:
