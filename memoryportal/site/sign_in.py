@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.backends import BaseBackend
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -16,7 +15,9 @@ from memoryportal.site.pages import error_page
 from memoryportal.workspaces.models import User
 
 
-class PasswordSwitchBackend(BaseBackend):
+class PasswordSwitchBackend:
+    """Without `get_user`, so that Django never takes it for the backend of a session."""
+
     def authenticate(self, request: HttpRequest | None, **credentials: Any) -> None:
         if not settings.USES_PASSWORDS:
             raise PermissionDenied

@@ -99,7 +99,7 @@ class Person:
     @cached_property
     def browser(self):
         client = Client()
-        client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+        client.force_login(self.user)
         return client
 
 
