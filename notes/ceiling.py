@@ -32,11 +32,13 @@ def require_room(
 ) -> None:
     """Refuse unless one more live note fits. Call it inside `changing`."""
     require_open(scope)
-    # The usual case is settled by one pass over an index.
-    stored, own, following = next(iter(_counts(workspace.pk)), (0, 0, 0))
-    total = following if follows else own
+    total = next(iter(_stored(workspace.pk)), 0)
     if new:
-        _require_shelf(workspace, stored)
+        _require_shelf(workspace, total)
+    limit = _least_limit(workspace) if scope.is_personal else workspace.max_notes
+    # Counting rows is quick, and settles the usual case. Reading their status is not.
+    if total >= RELIEF * (workspace.max_followed_notes if follows else limit):
+        total = workspace.notes.filter(_FOLLOWING if follows else _OWN).count()
     if follows:
         if total >= workspace.max_followed_notes:
             raise MemoryFull(
@@ -46,7 +48,7 @@ def require_room(
         return
     if workspace.told_full and total < RELIEF * workspace.max_notes:
         Workspace.objects.filter(pk=workspace.pk).update(told_full=False)
-    if total < (_least_limit(workspace) if scope.is_personal else workspace.max_notes):
+    if total < limit:
         return
 
     by_owner = dict(
@@ -120,11 +122,9 @@ def _telling_admins(workspace: Workspace) -> Iterator[None]:
 
 
 @prepared
-def _counts(workspace_id: int) -> QuerySet[Note, tuple[int, int, int]]:
+def _stored(workspace_id: int) -> QuerySet[Note, int]:
     notes = Note.objects.filter(workspace=workspace_id).values("workspace")
-    return notes.annotate(
-        stored=Count("pk"), own=Count("pk", filter=_OWN), following=Count("pk", filter=_FOLLOWING)
-    ).values_list("stored", "own", "following")
+    return notes.annotate(stored=Count("*")).values_list("stored", flat=True)
 
 
 def _require_shelf(workspace: Workspace, stored: int) -> None:
