@@ -19,9 +19,9 @@ from memoryportal.judge.verdicts import Finding, Known, Relation
 
 _WORKSPACE_SIZE = 200
 _FILLER_WORKSPACE = "trades"
-_MOST_FLAGGED = 0.04
+_MOST_FLAGGED = 0.03
 # With those that are left to a person.
-_MOST_QUESTIONED = 0.08
+_MOST_QUESTIONED = 0.06
 _MOST_MERGED = 0.005
 _SURE_PRECISION = 0.99
 
