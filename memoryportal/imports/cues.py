@@ -6,7 +6,7 @@ Joining adds punctuation and no words, so that a note stays in its author's lang
 import re
 from collections.abc import Iterable, Sequence
 
-from memoryportal.judge.claims import SENTENCE_END
+from memoryportal.judge.claims import SENTENCE_END, refers_back
 from memoryportal.judge.words import fold
 
 LABEL_WORDS = 4
@@ -50,6 +50,10 @@ def is_label(text: str) -> bool:
 
 def is_example(text: str) -> bool:
     return bool(_EXAMPLE.match(text))
+
+
+def leans_on_the_last(text: str) -> bool:
+    return is_example(text) or refers_back(text)
 
 
 def reason_in(text: str) -> str:

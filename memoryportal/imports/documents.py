@@ -19,7 +19,6 @@ from memoryportal.imports.note_text import Setting
 from memoryportal.imports.properties import Properties, split_properties
 from memoryportal.imports.reach import INSTRUCTION_FILE, Reach, of_file
 from memoryportal.imports.statements import Statement
-from memoryportal.judge.claims import refers_back
 from memoryportal.vault import markup
 from memoryportal.workspaces.models import ScopeKind
 from notes.models import Kind
@@ -152,7 +151,7 @@ def _statements(document: list[Block], setting: Setting) -> Iterator[Statement]:
             # "Never do any of these:" belongs to every subsection below it.
             earlier, lead = cues.last_sentence(section[-1].text)
             section = [*section[:-1], *[replace(section[-1], text=earlier)] * bool(earlier)]
-            if cues.word_count(lead) > 1 or not refers_back(lead):
+            if cues.word_count(lead) > 1 or not cues.leans_on_the_last(lead):
                 above.append((heading.number + 0.5, cues.subject_of(lead)))
         for statement in statements.of_section(section, here):
             yield replace(statement, section=here.section)

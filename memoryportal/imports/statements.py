@@ -11,7 +11,6 @@ from memoryportal.core.secrets import holds_secret
 from memoryportal.imports import code, cues, long_items
 from memoryportal.imports.blocks import Block, Shape
 from memoryportal.imports.note_text import CHECKBOX, Setting, flat, number_of
-from memoryportal.judge.claims import refers_back
 from notes.models import Joint, Note
 
 # Items of so few words are the parts of one statement, and no statements themselves.
@@ -50,7 +49,7 @@ def of_section(blocks: Sequence[Block], setting: Setting) -> list[Statement]:
         if 0 < len(reason) <= Note.RATIONALE_LIMIT and count and not found[-1].fault:
             found[-count:] = [replace(each, rationale=reason) for each in found[-count:]]
             continue
-        whole = flat([*before, *passage]) if count and refers_back(opening) else ""
+        whole = flat([*before, *passage]) if count and cues.leans_on_the_last(opening) else ""
         if whole and setting.fits(whole) and not any(each.fault for each in found[-count:]):
             found[-count:] = [replace(found[-count], text=setting.around(whole))]
             before, count = [*before, *passage], 1
@@ -139,7 +138,7 @@ def _as_steps(statements: list[Statement], *, all_of_them: bool = False) -> list
 def _of_list(block: Block, setting: Setting) -> list[Statement]:
     groups: list[list[Block]] = []
     for item in block.children:
-        if groups and item.shape == Shape.ITEM and refers_back(flat(item.children)):
+        if groups and item.shape == Shape.ITEM and cues.leans_on_the_last(flat(item.children)):
             groups[-1].append(item)
         else:
             groups.append([item])
