@@ -114,6 +114,9 @@ def _targets(deberta: Deberta, batch: Sequence[Example]) -> tuple[Tensor, Tensor
         weight[:, [Score.STARTS, Score.ENDS]] = _EDGE_WEIGHT
         weight[:, Score.SENSITIVE] = _FLAG_WEIGHT / len(offsets)
         weight[:, Score.SUBJECT :] = _TAG_WEIGHT
+        # The earlier message has no marks, and must not teach that its rules are nothing.
+        earlier = [at for at, (left, right) in enumerate(offsets) if left < right <= example.start]
+        weight[earlier, : Score.SUBJECT] = 0
         for start, end, flags in example.all_marks:
             inside = [
                 at for at, (left, right) in enumerate(offsets) if start < right and left < end
