@@ -26,6 +26,7 @@ _LEAST_LOGIT_OF_GONE = -1.5
 # "Don't remember this" must never be stored, so its plainest wordings do not depend on the model.
 _HUSH = re.compile(
     r"""(?<!\bi\ )\b(?:don['’]?t|do\ not|no\ need\ to)\ (?:remember|memori[sz]e)\b
+    | \b(?:and|then)\ forget\ (?:it|this)\b | \b(?:sonra|ve)\ unut\b
     | \boff\ the\ record\b | \b(?:not\ for|out\ of\ your)\ (?:your\ )?memory\b
     | \b(?:bunu|bunlari|onu)\ (?:sakin\ )?(?:hatirlama|kaydetme|not\ alma)\b
     | \baramizda\ kalsin\b | \bhafiza\w+\ (?:alma|yazma|kaydetme)\b""",

@@ -18,6 +18,8 @@ RULE = "From now on, always write dates as day, month and year."
     ("message", "note", "is_instruction", "shared"),
     [
         ("Bundan sonra raporları kısa yaz", "Raporları kısa yaz.", True, False),
+        ("Never use emoji", "Never use emoji.", True, False),
+        ("Her zaman kaynak göster", "Her zaman kaynak göster.", True, False),
         ("I have two dogs", "I have two dogs.", False, False),
         (
             "Fix the failing test, and from now on never push to our main branch directly.",
@@ -73,6 +75,10 @@ def test_a_rule_is_found_at_the_end_of_a_long_message(judge):
 )
 def test_the_next_message_may_change_a_note(judge, message, left):
     assert judge.revise("Keep pull requests under 30 files.", message) == left
+
+
+def test_what_is_to_be_used_and_forgotten_gives_nothing(judge):
+    assert not judge.listen("use this and then forget it: our office is on the fifth floor")
 
 
 def test_what_is_not_to_be_remembered_gives_nothing(judge):
