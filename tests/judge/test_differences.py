@@ -73,3 +73,18 @@ def test_any_two_texts_can_be_compared_and_a_text_equals_its_twin(one, other):
     text = " ".join(one)
     assert between(text, " ".join(other)) in Difference
     assert not between(f"So {text} ok", f"so {text} ok.")
+
+
+@pytest.mark.parametrize(
+    ("note", "clashes"),
+    [
+        ("Always install packages with npm, not pnpm.", True),
+        ("We dropped pnpm, and every package now uses npm.", True),
+        ("Use npm instead of pnpm.", True),
+        ("Paketler için pnpm değil, npm kullanılır.", True),
+        ("Never npm, always pnpm.", False),
+        ("Paketler için npm değil, pnpm kullanılır.", False),
+    ],
+)
+def test_a_choice_that_is_turned_round_clashes(note, clashes):
+    assert (between("Use pnpm, never npm.", note) == Difference.CLASH) == clashes

@@ -5,6 +5,7 @@ import re
 from memoryportal.judge.differences.order import by_order
 from memoryportal.judge.differences.pairs import Difference, changed, lacking
 from memoryportal.judge.differences.phrases import by_neighbours, by_one_word, by_small_words
+from memoryportal.judge.differences.sides import change_sides
 from memoryportal.judge.differences.statement import Statement
 from memoryportal.judge.differences.terms import Sort
 from memoryportal.judge.differences.values import (
@@ -25,6 +26,8 @@ def between(first: str, second: str) -> Difference:
     a, b = Statement(first), Statement(second)
     if "other" in (a.language, b.language):
         found = _digits_and_identifiers(a, b)
+    elif change_sides(a, b):
+        return Difference.CLASH
     else:
         found = max(check(a, b) for check in _CHECKS)
     # Between notes that share few words, what looks like a clash may be a misreading.

@@ -154,6 +154,9 @@ NEGATIONS = _words("""
     disallowed degil degildir yok yoktur yasak yasaktir olmadan
 """)
 
+RULING_OUT = _table("out: instead_of rather_than dropped ditched stopped_using yerine")
+CLAUSE_ENDS = _words("and but ve ama degil yerine")
+
 # What stands on the left of such a word comes first, wins or is the source. Or the reverse.
 PIVOTS = _table("""
     left: before prior_to ahead_of ardindan then followed_by
