@@ -16,7 +16,7 @@ from memoryportal.judge.layers import Array, log_sigmoid, softmax
 from memoryportal.judge.verdicts import Hearing, Remark
 from memoryportal.judge.words import fold
 
-SURE_OF_SHARED = 0.98
+SURE_OF_SHARED = 0.9
 # Dropping a harmless fact costs less than keeping a sensitive one.
 SUSPECT_OF_SENSITIVE = 0.1
 # Of a note. Taking back less of it, with nothing in its place, leaves it as it is.
