@@ -98,9 +98,6 @@ class Report:
             return self.line(name, "no cases")
         value = sum(outcomes) / len(outcomes)
         shown = f"{value:.1%} ({sum(outcomes)}/{len(outcomes)})"
-        target = (
-            f"{least if most is None else most:.1%}".replace(".0", "")
-            if (least, most) != (None, None)
-            else ""
-        )
+        bound = least if most is None else most
+        target = "" if bound is None else f"{100 * bound:g}%"
         return self.line(name, shown, value, least=least, most=most, target=target)

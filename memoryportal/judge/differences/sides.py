@@ -36,8 +36,6 @@ def _sides(statement: Statement) -> tuple[list[Term], list[Term]]:
             before = [statement.row[at] for at in content if at < found[0]]
             after = [statement.row[at] for at in content if at > found[0]]
             refused += before[-1:] if statement.turkish else after[:REACH]
-            if statement.row[found[0]].text in ("instead", "rather"):
-                wanted += before
     return (
         [term for term in wanted if not _meet(statement, [term], refused)],
         [term for term in refused if not _meet(statement, [term], wanted)],
