@@ -47,7 +47,7 @@ _ENDINGS = [
     rf" {PERIOD}\b(?!')",
     r"\b(?:(?:just |only )?for |only |(?=\w+ only))(?P<near>today|tonight|tomorrow)\b(?!')",
     rf"\b(?:for|over) (?:the next |another |(?=\w+ more )){COUNT} (?:more )?{PERIOD}s?\b",
-    rf"\bfor (?P<count>another) {PERIOD}\b",
+    rf"\bfor (?P<count>another) (?!day){PERIOD}\b",
     rf"\b(?:ignore|disregard|delete|drop|remove) this(?: \w+)? in {COUNT} {PERIOD}s?\b",
     rf"{_AT_IN_TURKISH}{_KADAR}",
     rf"{_AT_IN_TURKISH}'?[dt][ae]n (?:sonra|itibaren) (?:gecersiz|gecerli degil)",

@@ -72,6 +72,7 @@ NO_END = [
     "The outage lasted until Friday, so we added a second region.",
     "Don't forget to renew the domain before 9 February.",
     "Alan adını 9 Şubat'tan önce yenilemeyi unutma.",
+    "Leave refactors for another day.",
     "Every trial ends in 14 days.",
     "A temporary token is valid for 2 hours.",
     "The office is closed 2 - 6 February every year.",
